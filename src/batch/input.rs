@@ -1,0 +1,89 @@
+//! Where boards come from.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::source::Opened;
+use super::stream::Stream;
+use crate::{Error, Result};
+
+/// A file, standard input or any reader of boards. It is opened when its turn comes.
+///
+/// Paths convert into inputs, so a job takes `"boards.txt"` as it is.
+pub struct Input<'a> {
+    pub(super) name: String,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Path(PathBuf),
+    Stdin,
+    Reader(Box<dyn Read + Send + 'a>),
+}
+
+impl<'a> Input<'a> {
+    /// The file, FIFO or device at `path`.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { name: path.display().to_string(), origin: Origin::Path(path) }
+    }
+
+    /// Standard input. It bypasses the buffer of [`std::io::stdin`].
+    #[must_use]
+    pub fn stdin() -> Self {
+        Self { name: "<stdin>".into(), origin: Origin::Stdin }
+    }
+
+    /// Any reader, with a name for errors. It needs no buffer.
+    ///
+    /// ```
+    /// use bitfall::{Input, Job};
+    ///
+    /// let text = "2 2\nXX\nXX\n2 2\nXX\nXY\n";
+    /// assert_eq!(Job::new().answers(Input::reader("example", text.as_bytes()))?, [4, 0]);
+    /// # Ok::<(), bitfall::Error>(())
+    /// ```
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Self {
+        Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
+    }
+
+    /// The identity and length of a regular file. Nothing else is opened, as a FIFO would block.
+    pub(super) fn regular_file(&self) -> Option<(Handle, u64)> {
+        let handle = match &self.origin {
+            Origin::Path(path) => fs::metadata(path).ok()?.is_file().then(|| Handle::from_path(path))?,
+            Origin::Stdin => Handle::stdin(),
+            Origin::Reader(_) => return None,
+        };
+        let handle = handle.ok()?;
+        let len = handle.as_file().metadata().ok().filter(fs::Metadata::is_file)?.len();
+        Some((handle, len))
+    }
+
+    pub(super) fn open(self) -> Result<(String, Opened<'a>)> {
+        let file = match self.origin {
+            Origin::Path(path) => File::open(path),
+            Origin::Stdin => Handle::stdin().and_then(|stdin| stdin.as_file().try_clone()),
+            Origin::Reader(reader) => return Ok((self.name, Opened::Streamed(Stream::from_reader(reader)))),
+        };
+        match file {
+            Ok(file) => Ok((self.name, Opened::from_file(file))),
+            Err(error) => Err(Error::Read { file: self.name, error }),
+        }
+    }
+}
+
+impl<T: AsRef<Path>> From<T> for Input<'_> {
+    fn from(path: T) -> Self {
+        Self::path(path.as_ref())
+    }
+}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.name).finish()
+    }
+}

@@ -1,0 +1,22 @@
+//! Jobs over many boards.
+//!
+//! ```text
+//! file | pipe  ->  chunks  ->  threads: read -> kernel -> format  ->  written in order
+//! ```
+
+mod export;
+mod input;
+mod job;
+mod mapping;
+mod output;
+mod pipeline;
+mod scan;
+#[cfg(unix)]
+mod sigbus;
+mod source;
+mod stream;
+
+pub use export::{Convert, Solve};
+pub use input::Input;
+pub use job::{Job, Progress, Summary};
+pub use output::Output;

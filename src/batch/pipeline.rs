@@ -1,0 +1,221 @@
+//! Runs chunks of work on many threads and delivers their results in order.
+//!
+//! No thread coordinates. Each takes the next chunk for itself, and whichever finishes the oldest
+//! chunk delivers it, along with any finished ones behind it.
+
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+/// The chunks that the calling thread does alone, so that a small job starts no threads.
+const SOLO_CHUNKS: u64 = 2;
+
+/// How to do the work. `W` is a thread's own state, `C` a chunk and `R` a reusable result.
+pub(super) struct Pipeline<New, Next, Work, Deliver> {
+    pub(super) threads: usize,
+    pub(super) new_worker: New,
+    /// Takes the next chunk. Before it blocks for input it calls its second argument, which waits
+    /// until every earlier chunk is delivered and tells whether the job is still running.
+    pub(super) next: Next,
+    /// Fills an empty result. Its last argument delivers what is there so far, to bound memory,
+    /// and tells whether the job is still running.
+    pub(super) work: Work,
+    /// Consumes a result and leaves it empty.
+    pub(super) deliver: Deliver,
+}
+
+impl<New, Next, Work, Deliver> Pipeline<New, Next, Work, Deliver> {
+    /// Returns the first error in the order of the chunks.
+    pub(super) fn run<W, C, R: Default + Send, E: Send>(self) -> Result<(), E>
+    where
+        New: Fn() -> W + Sync,
+        Next: FnMut(&mut W, &dyn Fn() -> bool) -> Result<Option<C>, E> + Send,
+        Work: Fn(&mut W, C, &mut R, &dyn Fn(&mut R) -> bool) + Sync,
+        Deliver: FnMut(&mut R) -> Result<(), E> + Send,
+    {
+        let Self { threads, new_worker, next, work, deliver } = self;
+        let queue = Queue::new(deliver);
+        let supply = Mutex::new((Some(next), 0_u64));
+        let window = 2 * threads as u64;
+        let take = |worker: &mut W| {
+            let (next, ticket) = &mut *lock(&supply);
+            queue.wait_for((*ticket + 1).saturating_sub(window)).then_some(())?;
+            let taken = next.as_mut()?(worker, &|| queue.wait_for(*ticket));
+            let chunk = taken.map_err(|error| queue.fail_at(*ticket, error)).ok().flatten();
+            if chunk.is_none() {
+                *next = None;
+            }
+            *ticket += 1;
+            Some((*ticket - 1, chunk?))
+        };
+        let serve = |worker: &mut W, chunks: u64| {
+            let (_alarm, mut result) = (Alarm(&queue), R::default());
+            (0..chunks).try_for_each(|_| {
+                let (ticket, chunk) = take(worker)?;
+                work(worker, chunk, &mut result, &|result| queue.wait_for(ticket) && queue.deliver(result));
+                queue.finish(ticket, &mut result);
+                Some(())
+            })
+        };
+
+        let mut worker = new_worker();
+        if serve(&mut worker, if threads == 1 { u64::MAX } else { SOLO_CHUNKS }).is_some() {
+            match rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build() {
+                Ok(pool) => pool.in_place_scope(|scope| {
+                    scope.spawn_broadcast(|_, _| _ = serve(&mut new_worker(), u64::MAX));
+                    serve(&mut worker, u64::MAX);
+                }),
+                // The system has no threads to spare, and the result is the same without them.
+                Err(_) => _ = serve(&mut worker, u64::MAX),
+            }
+        }
+        lock(&queue.state).error.take().map_or(Ok(()), Err)
+    }
+}
+
+/// A panic stops the job and is passed on, so a poisoned lock needs no handling of its own.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Results on their way to being delivered.
+struct Queue<R, E, Deliver> {
+    state: Mutex<State<R, E>>,
+    advanced: Condvar,
+    /// Only the thread with the oldest result takes this.
+    deliver: Mutex<Deliver>,
+}
+
+struct State<R, E> {
+    /// The chunks delivered.
+    head: u64,
+    waiting: BTreeMap<u64, R>,
+    spare: Vec<R>,
+    is_stopped: bool,
+    error: Option<E>,
+}
+
+impl<R, E, Deliver> Queue<R, E, Deliver> {
+    fn stop(&self, error: Option<E>) {
+        let mut state = lock(&self.state);
+        if !state.is_stopped {
+            (state.is_stopped, state.error) = (true, error);
+        }
+        self.advanced.notify_all();
+    }
+}
+
+impl<R: Default, E, Deliver: FnMut(&mut R) -> Result<(), E>> Queue<R, E, Deliver> {
+    fn new(deliver: Deliver) -> Self {
+        let state =
+            State { head: 0, waiting: BTreeMap::new(), spare: Vec::new(), is_stopped: false, error: None };
+        Self { state: Mutex::new(state), advanced: Condvar::new(), deliver: Mutex::new(deliver) }
+    }
+
+    /// Waits until `chunks` are delivered. Returns false if the job stops instead.
+    fn wait_for(&self, chunks: u64) -> bool {
+        let state =
+            self.advanced.wait_while(lock(&self.state), |state| state.head < chunks && !state.is_stopped);
+        state.is_ok_and(|state| !state.is_stopped)
+    }
+
+    fn fail_at(&self, ticket: u64, error: E) {
+        self.wait_for(ticket);
+        self.stop(Some(error));
+    }
+
+    fn deliver(&self, result: &mut R) -> bool {
+        lock(&self.deliver)(result).map_err(|error| self.stop(Some(error))).is_ok()
+    }
+
+    /// Hands in a chunk's result, and leaves an empty one in its place.
+    fn finish(&self, ticket: u64, result: &mut R) {
+        let mut state = lock(&self.state);
+        if ticket != state.head {
+            let empty = state.spare.pop().unwrap_or_default();
+            state.waiting.insert(ticket, std::mem::replace(result, empty));
+            return;
+        }
+        while !state.is_stopped {
+            drop(state);
+            self.deliver(result);
+            state = lock(&self.state);
+            state.head += 1;
+            self.advanced.notify_all();
+            let head = state.head;
+            let Some(next) = state.waiting.remove(&head) else { return };
+            state.spare.push(std::mem::replace(result, next));
+        }
+    }
+}
+
+/// Stops the job if its thread panics, so that no other thread waits for it forever.
+struct Alarm<'a, R, E, Deliver>(&'a Queue<R, E, Deliver>);
+
+impl<R, E, Deliver> Drop for Alarm<'_, R, E, Deliver> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.stop(None);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs 1,000 chunks of uneven cost, each giving its number twice, with one delivery in between.
+    fn run(
+        threads: usize,
+        bad_input: u32,
+        bad_output: u32,
+        panic_at: u32,
+    ) -> (Vec<u32>, Result<(), &'static str>) {
+        let (mut chunks, mut delivered) = (0..1000, Vec::new());
+        let result = Pipeline {
+            threads,
+            new_worker: || (),
+            next: |(): &mut (), _: &dyn Fn() -> bool| match chunks.next() {
+                Some(chunk) if chunk == bad_input => Err("input"),
+                chunk => Ok(chunk),
+            },
+            work: |(): &mut (), chunk: u32, result: &mut Vec<u32>, flush: &dyn Fn(&mut Vec<u32>) -> bool| {
+                assert_ne!(chunk, panic_at, "planned");
+                (0..chunk * 7 % 5).for_each(|_| std::thread::yield_now());
+                result.push(chunk);
+                if chunk % 9 != 0 || flush(result) {
+                    result.push(chunk);
+                }
+            },
+            deliver: |result: &mut Vec<u32>| {
+                if result.contains(&bad_output) {
+                    return Err("output");
+                }
+                delivered.append(result);
+                Ok(())
+            },
+        }
+        .run();
+        (delivered, result)
+    }
+
+    fn twice(chunks: u32) -> Vec<u32> {
+        (0..chunks).flat_map(|chunk| [chunk, chunk]).collect()
+    }
+
+    const NEVER: u32 = u32::MAX;
+
+    #[test]
+    fn results_arrive_in_order_up_to_the_first_error() {
+        for threads in [1, 2, 7] {
+            assert_eq!(run(threads, NEVER, NEVER, NEVER), (twice(1000), Ok(())));
+            assert_eq!(run(threads, 500, 501, NEVER), (twice(500), Err("input")));
+            assert_eq!(run(threads, 501, 500, NEVER), (twice(500), Err("output")));
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "planned")]
+    fn a_panic_is_passed_on_and_hangs_nothing() {
+        let _ = run(4, NEVER, NEVER, 300);
+    }
+}

@@ -1,0 +1,160 @@
+//! An open input, handed out as chunks of whole records.
+
+use std::fs::File;
+
+use super::mapping::Mapping;
+use super::stream::Stream;
+use crate::buffer::Buffer;
+use crate::cause::MAX_RECORD;
+use crate::format::{Chunk, Cutter, Detected, detect};
+use crate::grid::Grid;
+use crate::{Damage, Error, Result};
+
+/// The bytes in a chunk of a mapped file: enough that threads seldom meet.
+const MAPPED_CHUNK: usize = 1 << 20;
+
+/// The bytes in a chunk of a stream: few enough to still be in cache after being copied in.
+const STREAM_CHUNK: usize = 256 << 10;
+
+/// An input that is ready to be read.
+pub(super) enum Opened<'a> {
+    Mapped(Mapping),
+    Streamed(Stream<'a>),
+}
+
+impl Opened<'_> {
+    pub(super) fn from_file(file: File) -> Self {
+        Mapping::new(file).map_or_else(|file| Self::Streamed(Stream::from_file(file)), Self::Mapped)
+    }
+}
+
+/// Where a chunk is. Its bytes are in the mapping, or in the buffer of the thread that took it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub(super) offset: u64,
+    pub(super) len: usize,
+    known: usize,
+    is_last: bool,
+}
+
+impl Span {
+    pub(super) fn chunk<'a>(self, mapping: Option<&'a Mapping>, buffer: &'a Buffer) -> Chunk<'a> {
+        let Self { offset, len, known, is_last } = self;
+        let padded = mapping.map_or(&**buffer, |mapping| {
+            mapping.touch(offset as usize..offset as usize + len);
+            &mapping.bytes()[offset as usize..]
+        });
+        Chunk { padded, len, known, is_last, is_stream: mapping.is_none(), offset }
+    }
+}
+
+/// The part of an input that no chunk has taken yet.
+pub(super) struct Source<'s, 'a> {
+    name: &'s str,
+    supply: Supply<'s, 'a>,
+    offset: u64,
+}
+
+enum Supply<'s, 'a> {
+    Mapped(&'s Mapping),
+    Streamed(&'s mut Stream<'a>),
+}
+
+impl<'s, 'a> Source<'s, 'a> {
+    pub(super) fn new(name: &'s str, opened: &'s mut Opened<'a>) -> Self {
+        let supply = match opened {
+            Opened::Mapped(mapping) => Supply::Mapped(mapping),
+            Opened::Streamed(stream) => Supply::Streamed(stream),
+        };
+        Self { name, supply, offset: 0 }
+    }
+
+    pub(super) fn mapping(&self) -> Option<&'s Mapping> {
+        if let Supply::Mapped(mapping) = self.supply { Some(mapping) } else { None }
+    }
+
+    /// The bytes at hand, and whether the input ends with them.
+    fn available(&self) -> (&[u8], bool) {
+        match &self.supply {
+            Supply::Mapped(mapping) => (&mapping.bytes()[self.offset as usize..], true),
+            Supply::Streamed(stream) => (&stream.pending, stream.has_ended),
+        }
+    }
+
+    /// Reads until `enough` bytes are at hand or the next read would wait. With `wait`, it reads at
+    /// least once, and returns false if `wait` does before a read that may block.
+    fn fill(&mut self, enough: usize, wait: Option<&dyn Fn() -> bool>) -> Result<bool> {
+        let Supply::Streamed(stream) = &mut self.supply else { return Ok(true) };
+        let failed = |error| Error::Read { file: self.name.into(), error };
+        if let Some(wait) = wait {
+            if !stream.is_ready() && !wait() {
+                return Ok(false);
+            }
+            stream.read_more().map_err(failed)?;
+        }
+        while !stream.has_ended && stream.pending.len() < enough && stream.is_ready() {
+            stream.read_more().map_err(failed)?;
+        }
+        Ok(true)
+    }
+
+    /// Recognises the input, reading no more of it than that takes.
+    pub(super) fn detect(&mut self, look_past_faults: bool) -> Result<Detected> {
+        loop {
+            let (bytes, is_last) = self.available();
+            // Blank lines without end must not fill the memory.
+            let is_enough = is_last || bytes.len() > 2 * MAX_RECORD;
+            match detect(bytes, is_enough, look_past_faults) {
+                Ok(Some(detected)) => return Ok(detected),
+                Ok(None) => self.fill(2 * bytes.len().min(MAX_RECORD), Some(&|| true))?,
+                Err(damage) => return Err(self.damaged((0, damage))),
+            };
+        }
+    }
+
+    /// Takes the next chunk. A stream's chunk moves into `buffer`. See
+    /// [`Pipeline::next`](super::pipeline::Pipeline::next) for `wait`.
+    pub(super) fn next(
+        &mut self,
+        cutter: &mut Cutter,
+        buffer: &mut Buffer,
+        wait: &dyn Fn() -> bool,
+    ) -> Result<Option<Span>> {
+        let target = if self.mapping().is_some() { MAPPED_CHUNK } else { STREAM_CHUNK };
+        self.fill(target, None)?;
+        loop {
+            let (bytes, is_last) = self.available();
+            let known = bytes.len();
+            // A stream's chunk takes all that is whole, so that little has to be copied to the next.
+            let target = if self.mapping().is_some() { target } else { known.max(1) };
+            let len = cutter.cut(bytes, target, is_last).map_err(|fault| self.damaged(fault))?;
+            if len > 0 {
+                let span = Span { offset: self.offset, len, known, is_last };
+                self.take(len, buffer);
+                return Ok(Some(span));
+            }
+            if is_last || !self.fill(known + STREAM_CHUNK, Some(wait))? {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn take(&mut self, len: usize, buffer: &mut Buffer) {
+        self.offset += len as u64;
+        if let Supply::Streamed(stream) = &mut self.supply {
+            std::mem::swap(buffer, &mut stream.pending);
+            stream.pending.clear();
+            stream.pending.push(&buffer[len..]);
+            buffer.push(&[0; 2 * Grid::SLACK]);
+        }
+    }
+
+    fn damaged(&self, (offset, damage): (u64, Damage)) -> Error {
+        let file = self.name.into();
+        if self.mapping().is_none_or(Mapping::is_intact) {
+            Error::Damaged { file, offset, damage }
+        } else {
+            Error::Shrank { file }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A byte buffer that vector code can write past the end of.
+
+/// Like `Vec<u8>`, but the room after its end is initialised, so a writer may store a whole vector
+/// there and then keep only part of it.
+#[derive(Debug, Default)]
+pub struct Buffer {
+    bytes: Vec<u8>,
+    len: usize,
+}
+
+impl Buffer {
+    /// The `count` bytes after the end. They hold whatever was last written there.
+    #[inline(always)]
+    pub(crate) fn room(&mut self, count: usize) -> &mut [u8] {
+        self.window(self.len, count)
+    }
+
+    /// The `count` bytes from `start`, which may reach past the end.
+    #[inline(always)]
+    pub(crate) fn window(&mut self, start: usize, count: usize) -> &mut [u8] {
+        if self.bytes.len() < start + count {
+            self.grow(start + count);
+        }
+        &mut self.bytes[start..start + count]
+    }
+
+    /// Grows by a quarter rather than doubling: these buffers are most of a job's memory.
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        let size = needed + needed / 4;
+        self.bytes.reserve_exact(size - self.bytes.len());
+        self.bytes.resize(size, 0);
+    }
+
+    /// Keeps the first `count` bytes of the room.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, count: usize) {
+        self.len += count;
+    }
+
+    /// Moves the end, back or into room that has been written.
+    #[inline(always)]
+    pub(crate) fn set_len(&mut self, len: usize) {
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        self.room(bytes.len()).copy_from_slice(bytes);
+        self.advance(bytes.len());
+    }
+
+    /// Appends the first `count` bytes. Copying a fixed length is quicker than copying only those.
+    #[inline(always)]
+    pub(crate) fn push_first<const N: usize>(&mut self, bytes: &[u8; N], count: usize) {
+        self.room(N).copy_from_slice(bytes);
+        self.advance(count);
+    }
+
+    /// Appends a number in decimal.
+    #[inline]
+    pub(crate) fn push_decimal(&mut self, number: u64) {
+        self.push(itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+}
+
+impl std::ops::Deref for Buffer {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}

@@ -1,0 +1,80 @@
+//! What can be wrong with a board.
+
+use crate::MAX_SIDE;
+
+/// The most bytes that one board may take in a text or JSON Lines file.
+pub(crate) const MAX_RECORD: usize = 4 << 20;
+
+/// The deepest that a JSON line's arrays and objects may nest.
+pub(crate) const MAX_NESTING: usize = 64;
+
+/// Why a board is invalid. Rows and columns count from 1, from the top left.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's message shows what its fields mean")]
+pub enum Cause {
+    /// The board is empty or too large.
+    #[error("the board is {rows}x{cols}, but rows and columns must each number 1 to {MAX_SIDE}")]
+    SizeOutOfRange { rows: usize, cols: usize },
+    /// A row is longer or shorter than the board is wide.
+    #[error("row {row} has {found} {}, but the board has {expected} {}", plural("cell", *.found), plural("column", *.expected))]
+    RowLength { row: usize, expected: usize, found: usize },
+    /// Fewer rows follow than the size line gives.
+    #[error("the size line gives {expected} {}, but the board ends after {found}", plural("row", *.expected))]
+    MissingRows { expected: usize, found: usize },
+    /// More rows follow than the size line gives.
+    #[error("surplus row: the board already has all the rows that its size line gives")]
+    SurplusRow,
+    /// A board does not start with its size.
+    #[error(
+        "expected a size line: rows and columns such as `4 5`, or one side for a square Block Game board"
+    )]
+    NoSizeLine,
+    /// A record's `m` and `n` are not those of its board.
+    #[error("the sizes given are {} and {}, but the board has {} rows and {} columns", .given.0, .given.1, .found.0, .found.1)]
+    SizeMismatch { given: (String, String), found: (usize, usize) },
+    /// A Friends cell is not a letter.
+    #[error("row {row}, column {col} holds {found:?}, which is no tile; tiles are the letters A to Z")]
+    NotATile { row: usize, col: usize, found: String },
+    /// A Block Game cell is not a number from 0 to 255.
+    #[error(
+        "row {row}, column {col} holds {found:?}, which is no piece id; ids are 1 to 255, and 0 is empty"
+    )]
+    NotAnId { row: usize, col: usize, found: String },
+    /// One letter appears in upper and in lower case.
+    #[error(
+        "the board has both cases of {letter} (row {row}, column {col}), so it is unclear whether they match"
+    )]
+    MixedCase { letter: char, row: usize, col: usize },
+    /// The cells of one id are not one of the 12 shapes.
+    #[error("piece {id}, first at row {row}, column {col}, is not an L, J or T tetromino; it has {cells} {}", plural("cell", *.cells))]
+    BrokenPiece { id: u8, row: usize, col: usize, cells: usize },
+    /// A line is not a JSON object with a board in it.
+    #[error("{0}")]
+    BadRecord(String),
+    /// A JSON line nests too deeply.
+    #[error("the JSON nests more than {MAX_NESTING} levels deep")]
+    TooDeep,
+    /// A line or a board goes on for too long. Nothing after it is read.
+    #[error("the line or board is longer than {} MiB", MAX_RECORD >> 20)]
+    TooLong,
+}
+
+impl Cause {
+    /// The row of the board that is at fault, counted from 1, if there is one.
+    #[must_use]
+    pub fn row(&self) -> Option<usize> {
+        match *self {
+            Self::RowLength { row, .. }
+            | Self::NotATile { row, .. }
+            | Self::NotAnId { row, .. }
+            | Self::MixedCase { row, .. }
+            | Self::BrokenPiece { row, .. } => Some(row),
+            _ => None,
+        }
+    }
+}
+
+fn plural(noun: &str, count: usize) -> String {
+    format!("{noun}{}", if count == 1 { "" } else { "s" })
+}

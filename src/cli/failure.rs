@@ -1,0 +1,70 @@
+//! Errors, as a person reads them.
+
+use std::io::{self, Write};
+
+use bitfall::{Error, InvalidBoard};
+use console::style;
+
+/// Why a command exits with status 2.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Usage(String),
+    Job(Error),
+    /// The faults have been shown already.
+    Reported,
+}
+
+impl Failure {
+    pub(crate) fn report(&self) {
+        match self {
+            Self::Usage(message) => show(message, None),
+            Self::Job(Error::Invalid(board)) => report_invalid(board),
+            Self::Job(error) => show(&error.to_string(), hint(error).map(|hint| ("hint:".into(), hint))),
+            Self::Reported => {}
+        }
+    }
+}
+
+pub(super) fn report_invalid(board: &InvalidBoard) {
+    show(&board.to_string(), Some((format!("{} |", board.line), board.row.clone())));
+}
+
+fn hint(error: &Error) -> Option<String> {
+    match error {
+        Error::Unheld { unheld, .. } => Some(match unheld.field() {
+            "answer" => {
+                "--drop answer leaves it out; `convert --answers FILE` writes it beside the boards".into()
+            }
+            field => format!("--drop {} leaves it out", shell_word(field)),
+        }),
+        Error::NoAnswers => Some("`bitfall solve` works the answers out".into()),
+        _ => None,
+    }
+}
+
+/// Quotes a field's name, so that pasting the hint into a shell runs nothing.
+fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+fn show(message: &str, detail: Option<(String, String)>) {
+    let mut text = format!("{} {}\n", style("error:").for_stderr().red().bold(), printable(message));
+    if let Some((label, detail)) = detail {
+        text += &format!("  {} {}\n", style(label).for_stderr().cyan(), printable(&detail));
+    }
+    // There is nowhere left to report a failure to report.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Escapes whatever in a user's text could move the cursor, reorder the line or hide.
+fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            '\\' | '\'' | '"' | '\t' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown
+}

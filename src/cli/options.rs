@@ -1,0 +1,138 @@
+//! The options that commands share.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use bitfall::{Backend, Format, Input, Job, Output, PuzzleKind};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, value_parser};
+
+use super::Failure;
+use super::meter::Meter;
+
+/// Extensions that promise a format which bitfall does not write.
+const FOREIGN_EXTENSIONS: [&str; 8] = ["csv", "tsv", "json", "parquet", "gz", "zst", "zip", "xlsx"];
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Work")]
+pub(super) struct WorkOptions {
+    /// Read the boards as this puzzle [default: recognised from the content]
+    #[arg(long, ignore_case = true)]
+    puzzle: Option<PuzzleName>,
+    /// Use N threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Job::MAX_THREADS as u64))]
+    threads: Option<u64>,
+    /// Use this instruction set
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = backend_parser())]
+    backend: Backend,
+}
+
+impl WorkOptions {
+    pub(super) fn job<'a>(&self, meter: &'a Meter) -> Job<'a> {
+        let job = meter.attach(Job::new().threads(self.threads.unwrap_or(0) as usize).backend(self.backend));
+        match self.puzzle {
+            Some(PuzzleName::Friends) => job.puzzle(PuzzleKind::Friends),
+            Some(PuzzleName::Blocks) => job.puzzle(PuzzleKind::Blocks),
+            None => job,
+        }
+    }
+}
+
+fn backend_parser() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(["auto"].into_iter().chain(Backend::NAMES))
+        .try_map(|name| name.parse::<Backend>())
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum PuzzleName {
+    Friends,
+    Blocks,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FormatName {
+    Text,
+    Jsonl,
+    Packed,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct OutputOptions {
+    /// Write to OUT, which is replaced whole or not at all [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Write this format [default: by OUT's extension, .txt, .jsonl or .bfb]
+    #[arg(long, ignore_case = true)]
+    format: Option<FormatName>,
+    /// Leave out a field of the input; repeat it, or separate names with commas
+    #[arg(long = "drop", value_name = "FIELD", value_parser = droppable)]
+    dropped: Vec<String>,
+}
+
+impl OutputOptions {
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !is_dash(path))
+    }
+
+    pub(super) fn is_stdout(&self) -> bool {
+        self.path().is_none()
+    }
+
+    pub(super) fn output(&self) -> Output<'static> {
+        self.path().map_or_else(Output::stdout, Output::path)
+    }
+
+    /// Each name as given, and its parts between commas.
+    pub(super) fn dropped(&self) -> impl Iterator<Item = &str> {
+        self.dropped.iter().flat_map(|names| names.split(',').chain([names.as_str()]))
+    }
+
+    /// The format that was asked for, by name or by extension.
+    pub(super) fn format(&self) -> Result<Option<Format>, Failure> {
+        let format = match self.format {
+            Some(FormatName::Text) => Some(Format::Text),
+            Some(FormatName::Jsonl) => Some(Format::Jsonl),
+            Some(FormatName::Packed) => Some(Format::Packed),
+            None => self.path().and_then(Format::from_path),
+        };
+        let extension =
+            self.path().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+        if format.is_none() && FOREIGN_EXTENSIONS.contains(&extension.as_str()) {
+            return Err(Failure::Usage(format!(
+                "bitfall does not write .{extension} files; use .txt, .jsonl or .bfb, or give --format"
+            )));
+        }
+        if format == Some(Format::Packed) && self.is_stdout() && io::stdout().is_terminal() {
+            return Err(Failure::Usage(
+                "the packed format is binary; give -o FILE.bfb or redirect the output".into(),
+            ));
+        }
+        Ok(format)
+    }
+}
+
+fn droppable(names: &str) -> Result<String, &'static str> {
+    let is_board = |name: &str| ["board", "m", "n"].iter().any(|part| part.eq_ignore_ascii_case(name));
+    if names.split(',').any(is_board) {
+        Err("a board and its sizes cannot be dropped")
+    } else {
+        Ok(names.into())
+    }
+}
+
+pub(super) fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The inputs that the command line names. None, or `-`, is standard input.
+pub(super) fn inputs(files: &[PathBuf]) -> Vec<Input<'static>> {
+    if files.is_empty() {
+        return vec![Input::stdin()];
+    }
+    files.iter().map(|path| if is_dash(path) { Input::stdin() } else { Input::path(path) }).collect()
+}
+
+/// Whether someone is typing the boards.
+pub(super) fn is_typed(files: &[PathBuf]) -> bool {
+    (files.is_empty() || files.iter().any(|path| is_dash(path))) && io::stdin().is_terminal()
+}

@@ -1,0 +1,208 @@
+//! The fast reader of JSON Lines. It takes compact JSON and Python's spacing, in any field order.
+
+use fearless_simd::prelude::*;
+use serde_json::value::RawValue;
+
+use super::{Key, nests_too_deep};
+use crate::cause::MAX_RECORD;
+use crate::format::fields::Value;
+use crate::format::lines::{Lines, after_line_end};
+use crate::format::numbers::{MAX_SPAN, Numbers, Tokens};
+use crate::format::{Chunk, Reader};
+use crate::grid::{Grid, Size};
+use crate::simd::{VECTOR, dispatch, first_bits, load, prefetch};
+use crate::{MAX_SIDE, Puzzle, PuzzleKind};
+
+/// Reads boards until the batch is full, the chunk ends, or one needs the plain reader.
+#[inline(never)]
+pub(in crate::format) fn read_fast<P: Puzzle>(
+    reader: &mut Reader<'_>,
+    chunk: &Chunk<'_>,
+    lines: &mut Lines<'_>,
+) {
+    dispatch!(reader.backend, simd => {
+        while lines.at < chunk.len && !reader.batch.is_full() {
+            let rest = &chunk.padded[lines.at..];
+            let mut scanner = Scanner { simd, bytes: &rest[..rest.len().min(MAX_RECORD)], at: 0, line_len: None };
+            let Some(len) = scanner.record::<P>(reader) else {
+                return reader.fields.truncate(reader.batch.len());
+            };
+            (lines.at, lines.number) = (lines.at + len, lines.number + 1);
+        }
+    });
+}
+
+/// A position in one line.
+struct Scanner<'a, S> {
+    simd: S,
+    /// From the start of the line.
+    bytes: &'a [u8],
+    at: usize,
+    line_len: Option<usize>,
+}
+
+impl<'a, S: Simd> Scanner<'a, S> {
+    /// Adds the line's board and fields to the reader. Returns the line's length.
+    #[inline(always)]
+    fn record<P: Puzzle>(&mut self, reader: &mut Reader<'_>) -> Option<usize> {
+        let Reader { selection, batch, fields, tokens, .. } = reader;
+        let (mut tokens, mut grid, mut sides, mut seen) = (Some(tokens), None, [None; 2], 0);
+        self.punctuation(b'{')?;
+        loop {
+            let key = self.plain_string()?;
+            let name = &key[1..key.len() - 1];
+            self.punctuation(b':')?;
+            match Key::named(name) {
+                Some((_, bit)) if seen & bit != 0 => return None,
+                Some((known, bit)) => {
+                    seen |= bit;
+                    match known {
+                        Key::Board if P::KIND == PuzzleKind::Friends => grid = Some(self.letter_rows()?),
+                        Key::Board => grid = Some(self.number_rows(tokens.take()?)?),
+                        Key::Side(side) => sides[side] = Some(Value::from_json(self.value()?)),
+                        Key::Field(field) => {
+                            let value = self.value()?;
+                            if selection.keeps(field, value.len()).ok()? {
+                                fields.set(batch.len(), field, Value::from_json(value));
+                            }
+                        }
+                    }
+                }
+                None => {
+                    let value = self.value()?;
+                    if selection.keeps_other(name).ok()? {
+                        fields.push_other(batch.len(), key, value);
+                    }
+                }
+            }
+            if self.punctuation(b',').is_none() {
+                break;
+            }
+        }
+        self.punctuation(b'}')?;
+        let (grid, len) = (grid?, after_line_end(self.bytes, self.at)?);
+        let agrees = |given: Option<Value<'_>>, found: usize| {
+            given.is_none_or(|given| given == Value::Integer(found as u64))
+        };
+        (agrees(sides[0], grid.size.rows()) && agrees(sides[1], grid.size.cols())).then_some(())?;
+        P::encode(self.simd, grid, batch).then_some(len)
+    }
+
+    /// Steps over `mark` and one space after it.
+    #[inline(always)]
+    fn punctuation(&mut self, mark: u8) -> Option<()> {
+        let &[found, next] = self.bytes.get(self.at..)?.first_chunk()?;
+        (found == mark).then_some(())?;
+        self.at += 1;
+        if next == b' ' {
+            self.at += 1;
+        }
+        Some(())
+    }
+
+    /// Takes a string of printable ASCII without escapes, with its quotes.
+    #[inline(always)]
+    fn plain_string(&mut self) -> Option<&'a [u8]> {
+        (*self.bytes.get(self.at)? == b'"').then_some(())?;
+        let mut end = self.at + 1;
+        loop {
+            let text = load(self.simd, self.bytes.get(end..end + VECTOR)?);
+            let stops =
+                (text.simd_eq(b'"') | text.simd_eq(b'\\') | (text - b' ').simd_ge(0x80 - b' ')).to_bitmask();
+            end += stops.trailing_zeros() as usize;
+            if stops != 0 {
+                (self.bytes[end] == b'"').then_some(())?;
+                return Some(self.take(end + 1));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, end: usize) -> &'a [u8] {
+        &self.bytes[std::mem::replace(&mut self.at, end)..end]
+    }
+
+    /// Takes any value.
+    #[inline(always)]
+    fn value(&mut self) -> Option<&'a [u8]> {
+        let rest = self.bytes.get(self.at..)?;
+        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if (digits == 1 || digits > 1 && rest[0] != b'0') && matches!(rest.get(digits), Some(b',' | b'}')) {
+            return Some(self.take(self.at + digits));
+        }
+        if let Some(string) = self.plain_string() {
+            return Some(string);
+        }
+        let line_len = *self.line_len.get_or_insert_with(|| memchr::memchr(b'\n', self.bytes).unwrap_or(0));
+        let (value, len) = any_value(self.bytes.get(self.at..line_len)?)?;
+        self.at += len;
+        Some(value)
+    }
+
+    /// Takes a list of equally long strings. The cells are not checked.
+    #[inline(always)]
+    fn letter_rows(&mut self) -> Option<Grid<'a>> {
+        let rows = self.bytes.get(self.at..)?.strip_prefix(b"[\"")?;
+        let cols = load(self.simd, rows.get(..VECTOR)?).simd_eq(b'"').to_bitmask().trailing_zeros() as usize;
+        let gap_at = |at: usize| Some(u32::from_le_bytes(*rows.get(at..)?.first_chunk()?));
+        let gap: &[u8] = if rows.get(cols + 2) == Some(&b' ') { b"\", \"" } else { b"\",\"" };
+        let expected = gap.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+        let (stride, mask) = (cols + gap.len(), first_bits(8 * gap.len()) as u32);
+        let (mut count, mut end) = (1, cols);
+        while gap_at(end)? & mask == expected && count <= MAX_SIDE {
+            (count, end) = (count + 1, end + stride);
+        }
+        rows[end..].starts_with(b"\"]").then_some(())?;
+        self.at += 2 + end + 2;
+        Grid::new(Size::new(count, cols)?, stride, rows)
+    }
+
+    /// Takes a list of equally long lists of ids.
+    #[inline(always)]
+    fn number_rows<'t>(&mut self, tokens: &'t mut Tokens) -> Option<Grid<'t>> {
+        /// Whether a byte is in place depends on this many before it, so vectors overlap by as many.
+        const CONTEXT: usize = 3;
+        self.bytes.get(self.at..)?.starts_with(b"[[").then_some(())?;
+        let (start, mut len, mut rows) = (self.at + 2 - CONTEXT, 0, 0);
+        for at in (start..start + MAX_SPAN).step_by(VECTOR - CONTEXT) {
+            prefetch(self.simd, self.bytes, at + 4096);
+            let numbers = Numbers::read(self.simd, self.bytes, at)?;
+            let closes = numbers.find(b']');
+            let stops = closes & closes << 1 & !first_bits(CONTEXT);
+            // The bytes after the context and before the list's own closing bracket.
+            let fresh = stops.wrapping_sub(1) & !stops & !first_bits(CONTEXT);
+            (misplaced(&numbers, closes) & fresh == 0).then_some(())?;
+            len = tokens.append(len, &numbers, (numbers.last_digits | closes) & fresh)?;
+            rows += (closes & fresh).count_ones() as usize;
+            if stops != 0 {
+                self.at = at + stops.trailing_zeros() as usize + 1;
+                let cols = (len as u32).checked_div(rows as u32)?.checked_sub(1)?;
+                return tokens.grid(len, Size::new(rows, cols as usize)?);
+            }
+        }
+        None
+    }
+}
+
+/// The bytes that break the pattern `1,2],[3,4]`, where a space may follow any comma.
+#[inline(always)]
+fn misplaced<S: Simd>(numbers: &Numbers<S>, closes: u64) -> u64 {
+    let (digits, commas, opens) = (numbers.digits, numbers.find(b','), numbers.find(b'['));
+    let spaces = numbers.find(b' ') & commas << 1;
+    let after = |commas: u64| (commas | commas << 1 & spaces) << 1;
+    let leading_zeros = numbers.find(b'0') & !(digits << 1) & !numbers.last_digits;
+    let in_place = digits & (digits << 1 | opens << 1 | after(commas & digits << 1))
+        | commas & (digits | closes) << 1
+        | spaces
+        | closes & digits << 1
+        | opens & after(commas & closes << 1);
+    !in_place | leading_zeros | numbers.too_large
+}
+
+/// The value at the start of `json`, and the bytes up to its end.
+#[cold]
+fn any_value(json: &[u8]) -> Option<(&[u8], usize)> {
+    let mut values = serde_json::Deserializer::from_slice(json).into_iter::<&RawValue>();
+    let value = values.next()?.ok()?.get().as_bytes();
+    (value[0] == b'"' || !nests_too_deep(value, 1)).then_some((value, values.byte_offset()))
+}

@@ -1,0 +1,93 @@
+//! The `id`, `answer` and `rounds` of a block's boards, each in the shortest of four encodings.
+
+use super::wire::{Wire, number, put_number};
+use crate::buffer::Buffer;
+use crate::format::fields::Value;
+
+/// The most bytes of JSON in one value. It bounds the size of a block.
+pub(crate) const LONGEST_FIELD: usize = 1024;
+
+const ABSENT: u8 = 0;
+const COUNTING: u8 = 1;
+const INTEGERS: u8 = 2;
+const JSON: u8 = 3;
+
+/// One field of every board in a block.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Column<'a> {
+    Absent,
+    /// Each board has one more than the board before.
+    Counting {
+        first: u64,
+    },
+    Integers {
+        width: usize,
+        bytes: &'a [u8],
+    },
+    /// Each value as JSON after a two-byte length, which is zero where a board has none.
+    Json(&'a [u8]),
+}
+
+impl<'a> Column<'a> {
+    pub(super) fn read(wire: &mut Wire<'a>, boards: usize) -> Option<Self> {
+        let (encoding, bytes) = (wire.number(1)? as u8, wire.part()?);
+        let width = bytes.len().checked_div(boards)?;
+        match encoding {
+            ABSENT => Some(Self::Absent),
+            COUNTING if bytes.len() == 8 => Some(Self::Counting { first: number(bytes) }),
+            INTEGERS if (1..=8).contains(&width) => Some(Self::Integers { width, bytes }),
+            JSON => Some(Self::Json(bytes)),
+            _ => None,
+        }
+    }
+
+    /// Each board's value in turn, without end.
+    pub(super) fn values(self) -> impl Iterator<Item = Value<'a>> {
+        let mut wire = match self {
+            Self::Integers { bytes, .. } | Self::Json(bytes) => Wire::new(bytes, 0),
+            Self::Absent | Self::Counting { .. } => Wire::new(&[], 0),
+        };
+        (0..).map(move |board| {
+            let value = match self {
+                Self::Absent => None,
+                Self::Counting { first } => first.checked_add(board).map(Value::Integer),
+                Self::Integers { width, .. } => wire.number(width).map(Value::Integer),
+                Self::Json(_) => wire.count(2).and_then(|len| wire.bytes(len)).map(Value::from_json),
+            };
+            value.unwrap_or(Value::Absent)
+        })
+    }
+}
+
+pub(super) fn write_column<'a>(values: impl Iterator<Item = Value<'a>> + Clone, out: &mut Buffer) {
+    let integers =
+        values.clone().map(|value| if let Value::Integer(integer) = value { Some(integer) } else { None });
+    let first = integers.clone().next().flatten().unwrap_or(0);
+    let start = out.len();
+    out.push(&[0; 5]);
+    let encoding = if values.clone().all(|value| value == Value::Absent) {
+        ABSENT
+    } else if (0..)
+        .zip(integers.clone())
+        .all(|(board, integer)| integer.is_some() && integer == first.checked_add(board))
+    {
+        put_number(first, 8, out);
+        COUNTING
+    } else if let Some(bits) = integers.clone().try_fold(1, |bits, integer| Some(bits | integer?)) {
+        let width = bits.ilog2() as usize / 8 + 1;
+        integers.flatten().for_each(|integer| put_number(integer, width, out));
+        INTEGERS
+    } else {
+        for value in values {
+            let len_at = out.len();
+            out.push(&[0; 2]);
+            value.write(out);
+            let len = (out.len() - len_at - 2) as u16;
+            out.window(len_at, 2).copy_from_slice(&len.to_le_bytes());
+        }
+        JSON
+    };
+    let len = (out.len() - start - 5) as u32;
+    out.window(start, 1)[0] = encoding;
+    out.window(start + 1, 4).copy_from_slice(&len.to_le_bytes());
+}

@@ -1,0 +1,146 @@
+//! Reads a chunk of any format into batches of boards.
+
+use std::ops::ControlFlow;
+
+use super::cells::Cells;
+use super::fields::{Fields, Selection};
+use super::lines::{Line, Lines, Stop, excerpt};
+use super::numbers::Tokens;
+use super::{Chunk, Format, jsonl, packed, text};
+use crate::board::encode;
+use crate::grid::Size;
+use crate::strip::{Batch, Boards};
+use crate::{Backend, Cause, Damage, Puzzle, Unheld};
+
+/// What a reader finds, in input order.
+pub(crate) enum Event<'a> {
+    Boards(&'a Boards<'a>, &'a mut Fields),
+    Fault(Fault),
+}
+
+/// Something wrong in a chunk. Lines count from 0 at the chunk's start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    /// An invalid board.
+    Board { line: u64, cause: Cause, row: String },
+    /// A row outside any board.
+    Stray { line: u64, row: String },
+    /// A field that the output cannot hold. Packed input has no lines.
+    Field { line: Option<u64>, unheld: Unheld },
+    /// Damage at this offset of a packed file.
+    Damage { offset: u64, damage: Damage },
+}
+
+impl Fault {
+    pub(super) fn at(line: Line<'_>, cause: Cause) -> Self {
+        Self::Board { line: line.number, cause, row: excerpt(line.text) }
+    }
+
+    /// The record at `lines` has no end in sight.
+    pub(super) fn too_long(lines: &Lines<'_>) -> Self {
+        let start = &lines.rest()[..lines.rest().len().min(4096)];
+        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        Self::at(Line { text: first_line, number: lines.number }, Cause::TooLong)
+    }
+
+    /// Whether reading can go on after it.
+    pub(crate) fn is_local(&self) -> bool {
+        matches!(self, Self::Board { cause, .. } if *cause != Cause::TooLong)
+            || matches!(self, Self::Stray { .. })
+    }
+}
+
+/// One thread's reader, with its working memory.
+#[derive(Debug)]
+pub(crate) struct Reader<'a> {
+    pub(super) backend: Backend,
+    pub(super) selection: &'a Selection,
+    pub(super) batch: Batch,
+    pub(super) fields: Fields,
+    pub(super) tokens: Tokens,
+    pub(super) cells: Cells,
+}
+
+impl<'a> Reader<'a> {
+    /// With `canonical`, boards take the form that packed files store.
+    pub(crate) fn new(backend: Backend, selection: &'a Selection, canonical: bool) -> Self {
+        let mut batch = Batch::default();
+        batch.canonical = canonical;
+        Self {
+            backend,
+            selection,
+            batch,
+            fields: Fields::default(),
+            tokens: Tokens::new(),
+            cells: Cells::default(),
+        }
+    }
+
+    /// Reads a chunk until it ends or `on` breaks. Returns the number of lines read.
+    pub(crate) fn read<P: Puzzle>(
+        &mut self,
+        format: Format,
+        chunk: &Chunk<'_>,
+        on: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> ControlFlow<(), u64> {
+        if format == Format::Packed {
+            return packed::read::<P>(chunk, self.selection, &mut self.fields, on).map_continue(|()| 0);
+        }
+        let mut lines = Lines::new(&chunk.padded[..chunk.known], chunk.is_last);
+        while lines.at < chunk.len {
+            self.batch.clear();
+            self.fields.clear();
+            let filled = self.fill::<P>(format, chunk, &mut lines);
+            if self.batch.len() > 0 {
+                on(Event::Boards(&self.batch.boards(), &mut self.fields))?;
+            }
+            if let Err(fault) = filled {
+                on(Event::Fault(fault))?;
+            }
+        }
+        ControlFlow::Continue(lines.number)
+    }
+
+    /// Reads boards until the batch is full, the chunk ends, or there is a fault.
+    fn fill<P: Puzzle>(
+        &mut self,
+        format: Format,
+        chunk: &Chunk<'_>,
+        lines: &mut Lines<'_>,
+    ) -> Result<(), Fault> {
+        let is_text = format == Format::Text;
+        loop {
+            if is_text {
+                text::read_fast::<P>(self, chunk, lines);
+            } else {
+                jsonl::read_fast::<P>(self, chunk, lines);
+            }
+            lines.skip_blank(chunk.len);
+            if self.batch.is_full() || lines.at >= chunk.len {
+                return Ok(());
+            }
+            let read = if is_text {
+                text::read_plain::<P>(self, chunk, lines)
+            } else {
+                jsonl::read_plain::<P>(self, lines)
+            };
+            read.inspect_err(|_| self.fields.truncate(self.batch.len()))?;
+        }
+    }
+
+    /// Validates the board that a plain reader has put in `cells`, and adds it to the batch.
+    pub(super) fn accept_cells<P: Puzzle>(&mut self, size: Size) -> Result<(), Cause> {
+        let grid = self.cells.grid(size);
+        if encode::<P>(self.backend, grid, &mut self.batch) {
+            return Ok(());
+        }
+        Err(P::check(grid).expect_err("the plain check refuses what the vector check does"))
+    }
+}
+
+/// Ends a chunk at a record that cannot be finished.
+pub(super) fn give_up(stop: Stop, lines: &mut Lines<'_>) -> Result<(), Fault> {
+    let fault = Fault::too_long(lines);
+    lines.at += lines.rest().len();
+    if stop == Stop::TooLong { Err(fault) } else { Ok(()) }
+}
