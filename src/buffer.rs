@@ -57,6 +57,12 @@ impl Buffer {
         self.advance(count);
     }
 
+    #[inline(always)]
+    pub(crate) fn push_repeated<const N: usize>(&mut self, bytes: [u8; N], times: usize) {
+        self.room(N * times).as_chunks_mut().0.fill(bytes);
+        self.advance(N * times);
+    }
+
     /// Appends a number in decimal.
     #[inline]
     pub(crate) fn push_decimal(&mut self, number: u64) {

@@ -32,7 +32,8 @@ impl Size {
     /// it has been checked.
     #[inline(always)]
     pub(crate) fn from_bytes([rows, cols]: [u8; 2]) -> Self {
-        Self { rows: rows.clamp(1, MAX_SIDE as u8), cols: cols.clamp(1, MAX_SIDE as u8) }
+        let side = |side: u8| side.wrapping_sub(1) % MAX_SIDE as u8 + 1;
+        Self { rows: side(rows), cols: side(cols) }
     }
 
     #[inline(always)]

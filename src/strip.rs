@@ -38,6 +38,8 @@ pub struct Strip<'a> {
     pub(crate) labels: &'a [u8],
     /// The first `depth` of these are the planes, all of one length.
     pub(crate) planes: [&'a [u8]; MAX_DEPTH],
+    /// How far on the same place in a packed file's next block is, for kernels to prefetch, or zero.
+    pub(crate) next_block: usize,
 }
 
 impl Strip<'_> {
@@ -111,7 +113,7 @@ pub(crate) struct StripBuilder {
     places: Vec<[u8; 2]>,
     sizes: Vec<[u8; 2]>,
     pub(crate) labels: Buffer,
-    pub(crate) planes: [Buffer; MAX_DEPTH],
+    pub(crate) planes: Planes,
     /// Where in each plane the last group of interleaved boards starts (Block Game only).
     pub(crate) group_start: usize,
 }
@@ -121,12 +123,44 @@ impl StripBuilder {
     pub(crate) fn len(&self) -> usize {
         self.places.len()
     }
+}
 
-    /// Counts in a board whose labels and words have been written.
+/// Planes of one length that grow together. Like a [`Buffer`], they have room after their end.
+#[derive(Debug, Default)]
+pub(crate) struct Planes {
+    bytes: Vec<u8>,
+    /// The distance from one plane to the next.
+    stride: usize,
+    pub(crate) len: usize,
+}
+
+impl Planes {
+    /// The `count` bytes from `start` in each of the first `N` planes.
     #[inline(always)]
-    fn commit(&mut self, place: usize, size: Size) {
-        self.places.push((place as u16).to_le_bytes());
-        self.sizes.push(size.to_bytes());
+    pub(crate) fn windows<const N: usize>(&mut self, start: usize, count: usize) -> [&mut [u8]; N] {
+        if self.stride < start + count {
+            self.grow(start + count);
+        }
+        let mut rest = &mut self.bytes[..];
+        std::array::from_fn(|_| {
+            &mut rest.split_off_mut(..self.stride).expect("there is room for every plane")
+                [start..start + count]
+        })
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        // An odd number of cache lines keeps the planes from competing for the same cache sets.
+        let stride = (needed + needed / 2).next_multiple_of(128) + 64;
+        let mut bytes = vec![0; MAX_DEPTH * stride];
+        for (index, plane) in bytes.chunks_exact_mut(stride).enumerate() {
+            plane[..self.stride].copy_from_slice(&self.bytes[index * self.stride..][..self.stride]);
+        }
+        (self.bytes, self.stride) = (bytes, stride);
+    }
+
+    fn get(&self, index: usize) -> &[u8] {
+        &self.bytes[index * self.stride..][..self.len]
     }
 }
 
@@ -156,7 +190,7 @@ impl Batch {
             strip.places.clear();
             strip.sizes.clear();
             strip.labels.clear();
-            strip.planes.iter_mut().for_each(Buffer::clear);
+            strip.planes.len = 0;
         }
     }
 
@@ -166,12 +200,14 @@ impl Batch {
         &mut self.strips[word.trailing_zeros() as usize][depth - 1]
     }
 
-    /// Counts in the board that has just been written to a [`Batch::strip`].
+    /// Counts in `count` boards of one size that have just been written to a [`Batch::strip`].
     #[inline(always)]
-    pub(crate) fn commit(&mut self, word: usize, depth: usize, size: Size) {
-        let place = self.len;
-        self.strip(word, depth).commit(place, size);
-        self.len += 1;
+    pub(crate) fn commit(&mut self, word: usize, depth: usize, size: Size, count: usize) {
+        let first = self.len;
+        self.len += count;
+        let strip = self.strip(word, depth);
+        strip.places.extend((0..count).map(|board| ((first + board) as u16).to_le_bytes()));
+        strip.sizes.extend((0..count).map(|_| size.to_bytes()));
     }
 
     /// The strips that hold boards, by word width and then by depth.
@@ -186,7 +222,8 @@ impl Batch {
                 places: if len == self.len { &[] } else { &strip.places },
                 sizes: if sizes[1..] == sizes[..len - 1] { &sizes[..1] } else { sizes },
                 labels: &strip.labels,
-                planes: strip.planes.each_ref().map(|plane| &**plane),
+                next_block: 0,
+                planes: std::array::from_fn(|plane| strip.planes.get(plane)),
             }
         })
     }

@@ -78,7 +78,7 @@ impl<'a> Job<'a> {
         Self { puzzle: Some(puzzle), ..self }
     }
 
-    /// Calls `report` after about every megabyte of input, from one thread at a time.
+    /// Calls `report` every megabyte or two of input, from one thread at a time.
     #[must_use]
     pub fn on_progress(self, report: impl Fn(Progress) + Sync + 'a) -> Self {
         Self { on_progress: Some(Box::new(report)), ..self }

@@ -3,13 +3,18 @@
 #![expect(unsafe_code, reason = "mapping a file has no safe interface, and reads it a third faster")]
 
 use std::fs::File;
+use std::hint::black_box;
 use std::io::{Seek, SeekFrom};
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use memmap2::{Mmap, MmapOptions};
 
-/// The kernel maps this much of a cached file around each page fault.
-const FAULT_AROUND: usize = 64 << 10;
+/// The size of a huge page.
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Longer than a read from memory, and shorter than a page fault.
+const FAULT_TIME: Duration = Duration::from_nanos(700);
 
 /// Pages that have been read are given back in steps of this size.
 const RELEASE_STEP: usize = 8 << 20;
@@ -55,11 +60,35 @@ impl Mapping {
         self.file.metadata().is_ok_and(|metadata| metadata.len() >= self.end)
     }
 
-    /// Takes a range's page faults in one go. A prefetch of a page that is not mapped yet does nothing.
-    pub(super) fn touch(&self, range: Range<usize>) {
-        for &byte in self.map[range].iter().step_by(FAULT_AROUND) {
-            std::hint::black_box(byte);
-        }
+    /// Whether reading in place beats copying. It does when the file is cached in huge pages, as
+    /// bitfall's own output is; in small pages, the faults cost twice what the copy would.
+    pub(super) fn is_cheap_in_place(&self) -> bool {
+        let is_huge = |page: &[u8]| {
+            let probes = page.iter().step_by(HUGE_PAGE / 4).map(|byte| {
+                let started = Instant::now();
+                black_box(*byte);
+                started.elapsed()
+            });
+            // Once the first probe has mapped a huge page, the others take no fault.
+            probes.collect::<Vec<_>>()[1..].iter().all(|&time| time < FAULT_TIME)
+        };
+        let pages = self.map.chunks_exact(HUGE_PAGE);
+        let step = pages.len().div_ceil(5).max(1);
+        pages.step_by(step).filter(|page| is_huge(page)).count() >= 3
+    }
+
+    /// Copies bytes from `offset` on, and returns how many. After an error that is none, and reading
+    /// in place then meets the same error.
+    #[cfg(unix)]
+    pub(super) fn copy_at(&self, offset: u64, into: &mut [u8]) -> usize {
+        let start = self.end - self.map.len() as u64;
+        std::os::unix::fs::FileExt::read_at(&self.file, into, start + offset).unwrap_or(0)
+    }
+
+    #[cfg(not(unix))]
+    pub(super) fn copy_at(&self, offset: u64, into: &mut [u8]) -> usize {
+        into.copy_from_slice(&self.map[offset as usize..][..into.len()]);
+        into.len()
     }
 
     /// Lets go of the pages of a range that has been read, so that the resident size stays flat.
@@ -83,5 +112,8 @@ fn map_rest(file: &mut File) -> Option<(Mmap, u64)> {
     // SAFETY: another process may change the bytes under us. They are only ever read as plain
     // numbers, through checked indexing, and a file that loses pages is caught by `is_intact`.
     let map = unsafe { MmapOptions::new().offset(start).len(len).map(&*file) }.ok()?;
+    // What is not cached yet is then read into huge pages. Without them it is merely slower.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
     Some((map, end))
 }

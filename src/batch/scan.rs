@@ -119,6 +119,9 @@ impl<T: Stage> Scan<'_, T> {
         consume: &mut Consume<'_, T::Product>,
     ) -> Result<()> {
         let (mapping, backend) = (source.mapping(), self.job.backend);
+        let copy = mapping
+            .filter(|mapping| format != Format::Packed && !mapping.is_cheap_in_place())
+            .map(|mapping| |offset, into: &mut [u8]| mapping.copy_at(offset, into));
         let mut cutter = Cutter::new(format, P::KIND);
         let mut ledger = Ledger { file: origin.file, ..Ledger::default() };
         Pipeline {
@@ -135,7 +138,7 @@ impl<T: Stage> Scan<'_, T> {
                    span: Span,
                    part: &mut Part<_>,
                    flush: &dyn Fn(&mut Part<_>) -> bool| {
-                let chunk = span.chunk(mapping, &worker.buffer);
+                let chunk = span.chunk(mapping, copy.as_ref().map(|copy| copy as _), &worker.buffer);
                 let read = worker.reader.read::<P>(format, &chunk, &mut |event| {
                     self.handle::<P>(event, &mut worker.solver, part)?;
                     let is_heavy = T::weight(&part.product) > MAX_WEIGHT || part.faults.len() > MAX_FAULTS;

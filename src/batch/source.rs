@@ -6,12 +6,12 @@ use super::mapping::Mapping;
 use super::stream::Stream;
 use crate::buffer::Buffer;
 use crate::cause::MAX_RECORD;
-use crate::format::{Chunk, Cutter, Detected, detect};
+use crate::format::{Chunk, CopyAt, Cutter, Detected, detect};
 use crate::grid::Grid;
 use crate::{Damage, Error, Result};
 
 /// The bytes in a chunk of a mapped file: enough that threads seldom meet.
-const MAPPED_CHUNK: usize = 1 << 20;
+const MAPPED_CHUNK: usize = 2 << 20;
 
 /// The bytes in a chunk of a stream: few enough to still be in cache after being copied in.
 const STREAM_CHUNK: usize = 256 << 10;
@@ -38,13 +38,15 @@ pub(super) struct Span {
 }
 
 impl Span {
-    pub(super) fn chunk<'a>(self, mapping: Option<&'a Mapping>, buffer: &'a Buffer) -> Chunk<'a> {
+    pub(super) fn chunk<'a>(
+        self,
+        mapping: Option<&'a Mapping>,
+        copy: Option<&'a CopyAt<'a>>,
+        buffer: &'a Buffer,
+    ) -> Chunk<'a> {
         let Self { offset, len, known, is_last } = self;
-        let padded = mapping.map_or(&**buffer, |mapping| {
-            mapping.touch(offset as usize..offset as usize + len);
-            &mapping.bytes()[offset as usize..]
-        });
-        Chunk { padded, len, known, is_last, is_stream: mapping.is_none(), offset }
+        let padded = mapping.map_or(&**buffer, |mapping| &mapping.bytes()[offset as usize..]);
+        Chunk { padded, len, known, is_last, is_stream: mapping.is_none(), offset, copy }
     }
 }
 
@@ -145,7 +147,7 @@ impl<'s, 'a> Source<'s, 'a> {
             std::mem::swap(buffer, &mut stream.pending);
             stream.pending.clear();
             stream.pending.push(&buffer[len..]);
-            buffer.push(&[0; 2 * Grid::SLACK]);
+            buffer.push(&[b' '; 2 * Grid::SLACK]);
         }
     }
 

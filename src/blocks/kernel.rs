@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::planes::{DOWN, RIGHT, group_height};
 use crate::MAX_SIDE;
-use crate::simd::{Lanes, VECTOR, outlined, with_lanes};
+use crate::simd::{Lanes, VECTOR, outlined, prefetch, with_lanes};
 use crate::strip::Strip;
 
 /// See [`Rules::solve`](crate::puzzle::Rules::solve).
@@ -23,7 +23,7 @@ fn solve_as<S: Simd, V: Lanes<S>>(simd: S, strip: &Strip<'_>, answers: &mut [u16
     for (index, answers) in answers.chunks_mut(V::LEN).enumerate() {
         let first = index * V::LEN;
         let height = group_height(strip, first).min(right.len());
-        let group = Group { right: &right[..height], down: &down[..height] };
+        let group = Group { right: &right[..height], down: &down[..height], next_block: strip.next_block };
         (right, down) = (&right[height..], &down[height..]);
         let removed: V = group.sweep(
             simd,
@@ -48,6 +48,7 @@ fn store<S: Simd, V: Lanes<S>>(counts: V, out: &mut [u16]) {
 struct Group<'a> {
     right: &'a [[u8; VECTOR]],
     down: &'a [[u8; VECTOR]],
+    next_block: usize,
 }
 
 impl Group<'_> {
@@ -57,6 +58,8 @@ impl Group<'_> {
     fn sweep<S: Simd, V: Lanes<S>>(&self, simd: S, mut shade: impl FnMut(usize, V) -> V) -> V {
         let [mut removed, mut blocked, mut up] = [V::fill(simd, 0); 3];
         for (row, (right, down)) in self.right.iter().zip(self.down).enumerate() {
+            prefetch(simd, right, self.next_block);
+            prefetch(simd, down, self.next_block);
             let (right, down) = (V::read(simd, right), V::read(simd, down));
             let run = right | (right + right);
             let ends = run & !right;

@@ -5,7 +5,9 @@
 //! each board of a group, and a board's label is the list of its piece ids.
 
 mod board;
+mod encode;
 mod kernel;
+mod links;
 mod planes;
 mod reference;
 
@@ -39,7 +41,7 @@ impl Rules for Blocks {
 
     #[inline(always)]
     fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
-        planes::encode(simd, grid, batch)
+        encode::encode(simd, grid, batch)
     }
 
     #[inline(always)]

@@ -1,150 +1,65 @@
-//! Piece ids to link planes, and back.
+//! Boards in a strip: placing them, finding them, and turning them back into piece ids.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
+use super::links::Links;
 use crate::MAX_SIDE;
-use crate::grid::{Canvas, Grid, Size};
-use crate::simd::{Lanes, VECTOR, compress_into, first_bits, load, outlined, with_lanes};
-use crate::strip::{Batch, Cursor, Strip, StripBuilder, word_for};
+use crate::grid::{Canvas, Size};
+use crate::simd::{Lanes, VECTOR, first_bits, load};
+use crate::strip::{Batch, Cursor, Strip, StripBuilder};
 
 /// The plane of cells that belong to the same piece as the cell on their right.
 pub(super) const RIGHT: usize = 0;
 /// The plane of cells that belong to the same piece as the cell below.
 pub(super) const DOWN: usize = 1;
-const DEPTH: usize = 2;
-
-/// One row of both planes.
-#[derive(Clone, Copy, Debug, Default)]
-struct Links {
-    right: u64,
-    down: u64,
-}
-
-impl Links {
-    /// The cells with a neighbour of their own piece to the left or right.
-    #[inline(always)]
-    fn runs(self) -> u64 {
-        self.right | self.right << 1
-    }
-
-    /// Every shape is a line of three with a fourth cell beside it. This finds the middles of those lines.
-    ///
-    /// ```text
-    /// x . .      x x
-    /// x C x      C .
-    ///            x .
-    /// ```
-    #[inline(always)]
-    fn centres(self, above: Self, below: Self) -> u64 {
-        let upright = self.down | above.down;
-        let lying = self.right & self.right << 1 & (upright << 1 | upright | upright >> 1);
-        let standing = self.down & above.down & (above.runs() | self.runs() | below.runs());
-        lying | standing
-    }
-}
-
-/// See [`Rules::encode`](crate::puzzle::Rules::encode).
-///
-/// A centre has four cells with its id, so a board is valid exactly when the centres' ids are
-/// distinct and no other cell is occupied.
-#[inline(always)]
-pub(super) fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
-    with_lanes!(word_for(grid.size.cols()), V => outlined!(simd, {
-        let (word, size) = (V::<S>::WORD, grid.size);
-        let strip = batch.strip(word, DEPTH);
-        let mut lane = Lane::open(strip, word, size);
-        let (mut above, mut occupied, mut pieces) = (Links::default(), 0, 0);
-        let mut here = link_row(simd, grid, 0, &mut occupied);
-        for row in 0..size.rows() {
-            let below = if row + 1 < size.rows() { link_row(simd, grid, row + 1, &mut occupied) } else { Links::default() };
-            let ids = load(simd, &grid.bytes[row * grid.stride..]);
-            pieces += compress_into(ids, here.centres(above, below), &mut lane.ids[pieces..]);
-            lane.put(row, here);
-            (above, here) = (here, below);
-        }
-        if occupied != 4 * pieces || !are_distinct(simd, &lane.ids[..pieces]) {
-            (0..size.rows()).for_each(|row| lane.put(row, Links::default()));
-            return false;
-        }
-        Lane::close(batch, word, size, pieces);
-        true
-    }))
-}
-
-/// Finds a row's links, and counts its cells into `occupied`.
-#[inline(always)]
-fn link_row<S: Simd>(simd: S, grid: Grid<'_>, row: usize, occupied: &mut usize) -> Links {
-    let (inside, start) = (first_bits(grid.size.cols()), row * grid.stride);
-    let ids = load(simd, &grid.bytes[start..]);
-    let filled = ids.nonzero_lanes() & inside;
-    *occupied += filled.count_ones() as usize;
-    let right = ids.simd_eq(load(simd, &grid.bytes[start + 1..])).to_bitmask() & filled & inside >> 1;
-    let is_last = row + 1 == grid.size.rows();
-    let down =
-        if is_last { 0 } else { ids.simd_eq(load(simd, &grid.bytes[start + grid.stride..])).to_bitmask() };
-    Links { right, down: down & filled }
-}
-
-#[inline(always)]
-fn are_distinct<S: Simd>(simd: S, ids: &[u8]) -> bool {
-    let mut seen = [0; 256];
-    for &id in ids {
-        seen[usize::from(id)] = 1;
-    }
-    let mut distinct = 0;
-    for seen in seen.chunks_exact(VECTOR) {
-        distinct += load(simd, seen).nonzero_lanes().count_ones() as usize;
-    }
-    distinct == ids.len()
-}
+pub(super) const DEPTH: usize = 2;
 
 /// The place of a strip's next board: one lane of the last group, and room for its ids.
-struct Lane<'a> {
+pub(super) struct Lane<'a> {
     word: usize,
     offset: usize,
     right: &'a mut [[u8; VECTOR]],
     down: &'a mut [[u8; VECTOR]],
-    ids: &'a mut [u8],
+    pub(super) ids: &'a mut [u8],
 }
 
 impl<'a> Lane<'a> {
     #[inline(always)]
-    fn open(strip: &'a mut StripBuilder, word: usize, size: Size) -> Self {
+    pub(super) fn open(strip: &'a mut StripBuilder, word: usize, size: Size) -> Self {
         let offset = strip.len() * word % VECTOR;
         if offset == 0 {
-            strip.group_start = strip.planes[RIGHT].len();
+            strip.group_start = strip.planes.len;
         }
-        let [right, down, ..] = &mut strip.planes;
-        let [right, down] = [right, down].map(|plane| {
-            // A group is as tall as its tallest board. Rows new to it start empty in every lane.
-            let written = plane.len() - strip.group_start;
-            let rows = plane.window(strip.group_start, size.rows() * VECTOR);
-            if written < rows.len() {
-                rows[written..].fill(0);
-            }
-            rows.as_chunks_mut().0
-        });
+        let written = (strip.planes.len - strip.group_start) / VECTOR;
+        let [right, down] = strip.planes.windows(strip.group_start, size.rows() * VECTOR);
+        let (right, down) = (right.as_chunks_mut().0, down.as_chunks_mut().0);
+        // A group is as tall as its tallest board. Rows new to it start empty in every lane.
+        if written < size.rows() {
+            right[written..].fill([0; VECTOR]);
+            down[written..].fill([0; VECTOR]);
+        }
         Self { word, offset, right, down, ids: &mut strip.labels.room(1 + size.cells() + VECTOR)[1..] }
     }
 
+    /// Writes the low bits of `links` as one row, if the board has that row.
     #[inline(always)]
-    fn put(&mut self, row: usize, links: Links) {
-        let (word, offset) = (self.word, self.offset);
-        self.right[row][offset..offset + word].copy_from_slice(&links.right.to_le_bytes()[..word]);
-        self.down[row][offset..offset + word].copy_from_slice(&links.down.to_le_bytes()[..word]);
+    pub(super) fn put(&mut self, row: usize, links: Links) {
+        let lane = self.offset % VECTOR / self.word * self.word..;
+        if let (Some(right), Some(down)) = (self.right.get_mut(row), self.down.get_mut(row)) {
+            right[lane.clone()][..self.word].copy_from_slice(&links.right.to_le_bytes()[..self.word]);
+            down[lane][..self.word].copy_from_slice(&links.down.to_le_bytes()[..self.word]);
+        }
     }
 
     /// Keeps the board that has been written to the open lane. Its label is a count and then the ids.
     #[inline(always)]
-    fn close(batch: &mut Batch, word: usize, size: Size, pieces: usize) {
+    pub(super) fn close(batch: &mut Batch, word: usize, size: Size, pieces: usize) {
         let strip = batch.strip(word, DEPTH);
         strip.labels.room(1)[0] = pieces as u8;
         strip.labels.advance(1 + pieces);
-        let end = (strip.group_start + size.rows() * VECTOR).max(strip.planes[RIGHT].len());
-        strip.planes[RIGHT].set_len(end);
-        strip.planes[DOWN].set_len(end);
-        batch.commit(word, DEPTH, size);
+        strip.planes.len = strip.planes.len.max(strip.group_start + size.rows() * VECTOR);
+        batch.commit(word, DEPTH, size, 1);
     }
 }
 
@@ -227,9 +142,7 @@ pub(super) fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
     let mut lane = Lane::open(batch.strip(strip.word, DEPTH), strip.word, size);
     let pieces = ids.len().min(lane.ids.len());
     lane.ids[..pieces].copy_from_slice(&ids[..pieces]);
-    for row in 0..size.rows() {
-        lane.put(row, links[row + 1]);
-    }
+    (0..size.rows()).for_each(|row| lane.put(row, links[row + 1]));
     Lane::close(batch, strip.word, size, pieces);
 }
 

@@ -5,9 +5,9 @@ use super::{Format, jsonl, text};
 use crate::{Damage, PuzzleKind};
 
 /// Whole records, and a view of what follows them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Chunk<'a> {
-    /// The chunk, whatever else has arrived, and then any number of zeros for vectors to run into.
+    /// The chunk, whatever else has arrived, and then any number of spaces for vectors to run into.
     pub(crate) padded: &'a [u8],
     /// The chunk's own bytes.
     pub(crate) len: usize,
@@ -19,7 +19,12 @@ pub(crate) struct Chunk<'a> {
     pub(crate) is_stream: bool,
     /// The bytes of the input before the chunk.
     pub(crate) offset: u64,
+    /// A quicker way to the same bytes than reading them in place, if there is one.
+    pub(crate) copy: Option<&'a CopyAt<'a>>,
 }
+
+/// Copies bytes of the input from an offset on, and returns how many.
+pub(crate) type CopyAt<'a> = dyn Fn(u64, &mut [u8]) -> usize + Sync + 'a;
 
 /// Finds where chunks end. It reads little more than the last record of each.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ const EXCERPT: usize = 260;
 
 /// Space, tab, or one of the line-ending controls.
 #[inline(always)]
-pub(super) fn is_blank(byte: u8) -> bool {
+pub(super) const fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 

@@ -15,11 +15,12 @@ mod numbers;
 pub(crate) mod packed;
 mod reader;
 pub(crate) mod text;
+mod window;
 
 use std::fmt;
 use std::path::Path;
 
-pub(crate) use chunk::{Chunk, Cutter};
+pub(crate) use chunk::{Chunk, CopyAt, Cutter};
 pub(crate) use detect::{Detected, detect};
 pub(crate) use reader::{Event, Fault, Reader};
 

@@ -3,50 +3,65 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
+use super::lines::is_blank;
+
 use crate::MAX_SIDE;
 use crate::grid::{Grid, Size};
-use crate::simd::{VECTOR, compress_into, load};
+use crate::simd::{VECTOR, compress_into, load, lookup64};
 
 /// The token that stands for the end of a row. Id 255 itself is left to the plain readers.
-const ROW_END: u8 = u8::MAX;
+pub(super) const ROW_END: u8 = u8::MAX;
 
 const MAX_TOKENS: usize = MAX_SIDE * (MAX_SIDE + 1);
 
 /// The most text that a fast reader takes for one board. It is far below the limit on a record.
 pub(super) const MAX_SPAN: usize = 64 << 10;
 
+/// A table for [`lookup64`], with an entry for each `$byte` below 64.
+macro_rules! table {
+    ($byte:ident => $entry:expr) => {
+        &const {
+            let (mut table, mut $byte) = ([0; VECTOR], 0_u8);
+            while ($byte as usize) < VECTOR {
+                table[$byte as usize] = $entry;
+                $byte += 1;
+            }
+            table
+        }
+    };
+}
+
 /// A vector of text with its numbers worked out. Each mask has a bit for each byte.
 pub(super) struct Numbers<S: Simd> {
     text: u8x64<S>,
-    /// At a number's last digit, its value. [`ROW_END`] at whatever is not a digit.
-    values: u8x64<S>,
+    /// At a number's last digit, its value, or 255 if that is more. Zero at whatever is not a digit.
+    pub(super) values: u8x64<S>,
+    /// The same, with [`ROW_END`] in place of those zeros.
+    tokens: u8x64<S>,
     pub(super) digits: u64,
     pub(super) last_digits: u64,
-    /// Marks every number of 255 and up, or of more than three digits.
-    pub(super) too_large: u64,
 }
 
 impl<S: Simd> Numbers<S> {
-    /// Reads the vector at `at`. It also needs the two bytes before and the one after.
+    /// Reads the vector at `at`. It also needs the two bytes before and the one after. The results
+    /// hold for numbers of up to three digits between blanks, commas and brackets.
     #[inline(always)]
     pub(super) fn read(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
-        let window: &[u8; VECTOR + 3] = bytes.get(at.checked_sub(2)?..)?.first_chunk()?;
-        let text = load(simd, &window[2..]);
-        let (hundreds, tens) = (load(simd, window) - b'0', load(simd, &window[1..]) - b'0');
-        let (units, next) = (text - b'0', load(simd, &window[3..]) - b'0');
-        let (is_digit, goes_on, has_tens) = (units.simd_lt(10), next.simd_lt(10), tens.simd_lt(10));
-        let has_hundreds = has_tens & hundreds.simd_lt(10);
+        let window: &[u8; VECTOR + 3] = bytes.get(at.wrapping_sub(2)..)?.first_chunk()?;
+        let (two_back, one_back, text) =
+            (load(simd, window), load(simd, &window[1..]), load(simd, &window[2..]));
         let zero = u8x64::splat(simd, 0);
-        let fifties = times(has_hundreds.select(hundreds.min(3), zero), 50);
-        let value =
-            (units + times(has_tens.select(tens, zero), 10)).saturating_add(fifties).saturating_add(fifties);
+        let units = text - b'0';
+        let hundreds = one_back.simd_ge(b'0').select(weigh::<S, 100>(two_back), zero);
+        let value = (units + weigh::<S, 10>(one_back)).saturating_add(hundreds);
+        let is_digit = units.simd_lt(10);
         let digits = is_digit.to_bitmask();
         Some(Self {
             text,
-            values: is_digit.select(value, u8x64::splat(simd, ROW_END)),
+            values: is_digit.select(value, zero),
+            tokens: is_digit.select(value, u8x64::splat(simd, ROW_END)),
             digits,
-            last_digits: digits & !goes_on.to_bitmask(),
-            too_large: digits & (value.simd_eq(ROW_END) | (has_hundreds & goes_on)).to_bitmask(),
+            last_digits: digits & !(digits >> 1 | u64::from(window[VECTOR + 2].is_ascii_digit()) << 63),
         })
     }
 
@@ -56,17 +71,40 @@ impl<S: Simd> Numbers<S> {
         self.text.simd_eq(byte).to_bitmask()
     }
 
-    /// Where the text is [blank](super::lines::is_blank).
+    /// The fourth and later digits of a number, given the digits of the vector before.
     #[inline(always)]
-    pub(super) fn blanks(&self) -> u64 {
-        (self.text.simd_eq(b' ') | (self.text - b'\t').simd_le(b'\r' - b'\t')).to_bitmask()
+    pub(super) fn excess_digits(&self, before: u64) -> u64 {
+        let pairs = self.digits & (self.digits << 1 | before >> 63);
+        pairs & (pairs << 2 | (before & before << 1) >> 62)
+    }
+
+    /// Zero exactly where the text is a digit or [blank](is_blank).
+    #[inline(always)]
+    pub(super) fn foreign_bytes(&self) -> u8x64<S> {
+        let text = self.text;
+        if let Some(expected) =
+            lookup64(table!(byte => if is_blank(byte) || byte.is_ascii_digit() { byte } else { b' ' }), text)
+        {
+            return expected ^ text;
+        }
+        let past_digits = (text - b'0').saturating_sub(9);
+        past_digits.min((text - b'\t').saturating_sub(b'\r' - b'\t')).min(text ^ b' ')
     }
 }
 
-/// Multiplies bytes whose products fit a byte. Processors multiply pairs, not bytes.
+/// Each digit times `WEIGHT`, or 255 if that is more. Blanks, commas and brackets give zero.
 #[inline(always)]
-fn times<S: Simd>(bytes: u8x64<S>, factor: u16) -> u8x64<S> {
-    (bytes.bitcast::<u16x32<S>>() * factor).to_bytes()
+fn weigh<S: Simd, const WEIGHT: u8>(text: u8x64<S>) -> u8x64<S> {
+    let products =
+        table!(byte => if byte.is_ascii_digit() { (byte - b'0').saturating_mul(WEIGHT) } else { 0 });
+    if let Some(products) = lookup64(products, text) {
+        return products;
+    }
+    let digits = text - b'0';
+    let digits = digits.simd_lt(10).select(digits.min(u8::MAX / WEIGHT + 1), u8x64::splat(text.token(), 0));
+    // Processors multiply pairs of bytes. Half of a product fits one, so none carries into its neighbour.
+    let halves = (digits.bitcast::<u16x32<S>>() * u16::from(WEIGHT / 2)).to_bytes();
+    halves.saturating_add(halves)
 }
 
 /// One board's ids, with a [`ROW_END`] after each row.
@@ -83,7 +121,7 @@ impl Tokens {
     #[inline(always)]
     pub(super) fn append<S: Simd>(&mut self, len: usize, numbers: &Numbers<S>, keep: u64) -> Option<usize> {
         (len <= MAX_TOKENS).then_some(())?;
-        Some(len + compress_into(numbers.values, keep, &mut self.0[len..]))
+        Some(len + compress_into(numbers.tokens, keep, &mut self.0[len..]))
     }
 
     /// The first `len` tokens as a grid, if they are rows of this size. They must hold as many row
@@ -91,11 +129,12 @@ impl Tokens {
     #[inline(always)]
     pub(super) fn grid(&self, len: usize, size: Size) -> Option<Grid<'_>> {
         let stride = size.cols() + 1;
-        let mut ends = ROW_END;
-        for row in 0..size.rows() {
-            ends &= self.0.get(row * stride + size.cols())?;
+        (len == size.rows() * stride).then_some(())?;
+        let mut row_end = size.cols();
+        while row_end < len {
+            (self.0.get(row_end) == Some(&ROW_END)).then_some(())?;
+            row_end += stride;
         }
-        (len == size.rows() * stride && ends == ROW_END).then_some(())?;
         Grid::new(size, stride, &self.0)
     }
 }

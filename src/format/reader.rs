@@ -6,6 +6,7 @@ use super::cells::Cells;
 use super::fields::{Fields, Selection};
 use super::lines::{Line, Lines, Stop, excerpt};
 use super::numbers::Tokens;
+use super::window::Windows;
 use super::{Chunk, Format, jsonl, packed, text};
 use crate::board::encode;
 use crate::grid::Size;
@@ -59,6 +60,7 @@ pub(crate) struct Reader<'a> {
     pub(super) fields: Fields,
     pub(super) tokens: Tokens,
     pub(super) cells: Cells,
+    windows: Windows,
 }
 
 impl<'a> Reader<'a> {
@@ -73,6 +75,7 @@ impl<'a> Reader<'a> {
             fields: Fields::default(),
             tokens: Tokens::new(),
             cells: Cells::default(),
+            windows: Windows::default(),
         }
     }
 
@@ -87,6 +90,7 @@ impl<'a> Reader<'a> {
             return packed::read::<P>(chunk, self.selection, &mut self.fields, on).map_continue(|()| 0);
         }
         let mut lines = Lines::new(&chunk.padded[..chunk.known], chunk.is_last);
+        self.windows.clear();
         while lines.at < chunk.len {
             self.batch.clear();
             self.fields.clear();
@@ -110,11 +114,16 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Fault> {
         let is_text = format == Format::Text;
         loop {
-            if is_text {
-                text::read_fast::<P>(self, chunk, lines);
-            } else {
-                jsonl::read_fast::<P>(self, chunk, lines);
-            }
+            let mut windows = std::mem::take(&mut self.windows);
+            windows.read(chunk, lines, |window| {
+                if is_text {
+                    text::read_fast::<P>(self, window)
+                } else {
+                    jsonl::read_fast::<P>(self, window)
+                }
+                !self.batch.is_full()
+            });
+            self.windows = windows;
             lines.skip_blank(chunk.len);
             if self.batch.is_full() || lines.at >= chunk.len {
                 return Ok(());

@@ -62,11 +62,6 @@ impl Alphabet {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn is_whole(self) -> bool {
-        self.letters == EVERY_LETTER
-    }
-
     /// The planes that the codes need.
     #[inline(always)]
     pub(super) fn depth(self) -> usize {
@@ -88,13 +83,19 @@ impl Alphabet {
         distances.compress(mask8x32::from_bitmask(simd, self.letters.into())) + b'A'
     }
 
-    /// Appends the alphabet as a board's label.
+    /// Appends the alphabet as the label of `count` boards.
     #[inline(always)]
-    pub(super) fn write(self, labels: &mut Buffer) {
+    pub(super) fn write(self, count: usize, labels: &mut Buffer) {
         if self.lower == 0 || self.lower == self.letters {
-            labels.push(&(self.letters | if self.lower == 0 { 0 } else { ALL_LOWER }).to_le_bytes());
+            labels.push_repeated(
+                (self.letters | if self.lower == 0 { 0 } else { ALL_LOWER }).to_le_bytes(),
+                count,
+            );
         } else {
-            labels.push(&(u64::from(self.letters | SOME_LOWER) | u64::from(self.lower) << 32).to_le_bytes());
+            labels.push_repeated(
+                (u64::from(self.letters | SOME_LOWER) | u64::from(self.lower) << 32).to_le_bytes(),
+                count,
+            );
         }
     }
 

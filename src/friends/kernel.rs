@@ -4,11 +4,12 @@
 //! part of a large one. All play their rounds together, and a round visits only the slots that
 //! the last one changed. Which slots those are is data, not control flow, so little mispredicts.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use std::num::NonZero;
 
-use super::stage::{Cast, Columns, SLOTS, Stage, fill};
-use crate::simd::{Lanes, VECTOR, compress_into, first_bits, load, outlined, prefetch, with_lanes};
+use fearless_simd::prelude::*;
+
+use super::stage::{Cast, Columns, SLOTS, Stage};
+use crate::simd::{Lanes, VECTOR, first_bits, outlined, prefetch, with_lanes};
 use crate::strip::Strip;
 
 /// See [`Rules::solve`](crate::puzzle::Rules::solve).
@@ -27,67 +28,79 @@ fn solve_as<S: Simd, V: Lanes<S>>(
     answers: &mut [u16],
     rounds: &mut [u16],
 ) {
-    let widest =
-        usize::from(strip.sizes.iter().fold(1, |widest, &[_, cols]| cols.max(widest))).min(crate::MAX_SIDE);
-    let with_rounds = !rounds.is_empty();
     let mut cast = Cast::default();
     while cast.boards.end < strip.len {
-        cast = stage.set::<S, V>(simd, strip, widest, &cast);
-        let slots = cast.bytes.len().div_ceil(VECTOR);
-        if with_rounds {
-            fill(&mut stage.last_round, cast.bytes.len(), V::fill(simd, 0));
-        }
+        cast = stage.set::<S, V>(simd, strip, &cast);
+        let with_rounds = !rounds.is_empty();
         match strip.depth {
-            1 => outlined!(simd, play::<S, V, 1>(simd, stage, slots, with_rounds)),
-            2 => outlined!(simd, play::<S, V, 2>(simd, stage, slots, with_rounds)),
-            3 => outlined!(simd, play::<S, V, 3>(simd, stage, slots, with_rounds)),
-            4 => outlined!(simd, play::<S, V, 4>(simd, stage, slots, with_rounds)),
-            _ => outlined!(simd, play::<S, V, 5>(simd, stage, slots, with_rounds)),
+            1 => outlined!(simd, play::<S, V, 1>(simd, stage, strip, &cast, with_rounds)),
+            2 => outlined!(simd, play::<S, V, 2>(simd, stage, strip, &cast, with_rounds)),
+            3 => outlined!(simd, play::<S, V, 3>(simd, stage, strip, &cast, with_rounds)),
+            4 => outlined!(simd, play::<S, V, 4>(simd, stage, strip, &cast, with_rounds)),
+            _ => outlined!(simd, play::<S, V, 5>(simd, stage, strip, &cast, with_rounds)),
         }
-        stage.count_removed::<S, V>(simd, strip, widest, &cast, answers);
+        stage.count_removed::<S, V>(simd, strip, &cast, answers);
         if with_rounds {
             stage.count_rounds::<S, V>(simd, strip, &cast, rounds);
         }
     }
 }
 
-/// Plays the first `slots` slots until no square is left.
+/// Plays the boards on the stage until no square is left. A set of slots is a word, a bit each.
 #[inline(always)]
 fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     simd: S,
     stage: &mut Stage,
-    slots: usize,
+    strip: &Strip<'_>,
+    cast: &Cast,
     with_rounds: bool,
 ) {
-    let (mut awake, mut falling) = (Slots::all(slots), Slots::all(0));
-    let mut round = V::fill(simd, 0);
-    while awake.len > 0 {
-        round += V::fill(simd, 1);
-        let mut changes = Changes::new();
-        // A square across two slots wakes both, so corners never carry over a gap in the list.
-        let mut corners_before = V::fill(simd, 0);
-        for &slot in awake.as_slice() {
-            let at = usize::from(slot) * VECTOR;
-            let corners = find_corners::<S, V, DEPTH>(simd, stage, at);
-            let doomed = widen_to_squares(corners, corners_before);
-            corners_before = corners;
-            changes.note::<S, V>(slot, doomed.nonzero_lanes());
-            if with_rounds {
-                let before = V::read(simd, &stage.last_round[at..]);
-                doomed.simd_ne(V::fill(simd, 0)).select(round, before).write(&mut stage.last_round[at..]);
-            }
-            falling.push_if(slot, close_lowest_gaps::<S, V, DEPTH>(stage, at, doomed));
-        }
-        while falling.len > 0 {
-            for index in 0..std::mem::take(&mut falling.len) {
-                let slot = falling.slots[index % falling.slots.len()];
-                let at = usize::from(slot) * VECTOR;
-                let doomed = V::read(simd, &stage.doomed[at..]);
-                falling.push_if(slot, close_lowest_gaps::<S, V, DEPTH>(stage, at, doomed));
-            }
-        }
-        changes.wake(simd, slots, &mut awake);
+    let slots = cast.bytes.len().div_ceil(VECTOR);
+    if with_rounds {
+        stage.last_round[..slots * VECTOR].fill(0);
     }
+    let (mut awake, mut round) = (first_bits(slots), 1);
+    let mut upcoming = (strip.next_block > 0).then_some(cast.bytes.start + strip.next_block);
+    while awake != 0 {
+        let (mut changes, mut falling) = (Changes::new(), 0);
+        // A square across two slots wakes both, so corners never carry over a sleeping slot.
+        let mut corners_before = V::fill(simd, 0);
+        for slot in each_slot(awake) {
+            let at = slot * VECTOR;
+            if let Some(upcoming) = upcoming {
+                for plane in &strip.planes[..DEPTH] {
+                    prefetch(simd, plane, upcoming + at);
+                }
+            }
+            let corners = find_corners::<S, V, DEPTH>(simd, stage, at);
+            let doomed = widen_to_squares(corners, std::mem::replace(&mut corners_before, corners));
+            let is_hit = doomed.simd_ne(V::fill(simd, 0));
+            changes.note::<S, V>(slot, is_hit.to_bitmask());
+            if with_rounds {
+                is_hit
+                    .select(V::fill(simd, round), V::read(simd, &stage.last_round[at..]))
+                    .write(&mut stage.last_round[at..]);
+            }
+            falling |= u64::from(close_lowest_gaps::<S, V, DEPTH>(stage, at, doomed)) << slot;
+        }
+        while falling != 0 {
+            for slot in each_slot(std::mem::take(&mut falling)) {
+                let doomed = V::read(simd, &stage.doomed[slot * VECTOR..]);
+                falling |= u64::from(close_lowest_gaps::<S, V, DEPTH>(stage, slot * VECTOR, doomed)) << slot;
+            }
+        }
+        awake = changes.slots_to_wake::<S, V>(simd) & first_bits(slots);
+        (round, upcoming) = (round + 1, None);
+    }
+}
+
+#[inline(always)]
+fn each_slot(mut slots: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let slot = NonZero::new(slots)?.trailing_zeros() as usize;
+        slots &= slots - 1;
+        Some(slot)
+    })
 }
 
 /// The lower left cell of every square. Three equal pairs make a square: both rows and the left column.
@@ -97,7 +110,7 @@ fn find_corners<S: Simd, V: Lanes<S>, const DEPTH: usize>(simd: S, stage: &Stage
     for plane in &stage.planes[..DEPTH] {
         let (column, right) = with_right_neighbour::<S, V>(simd, plane, at);
         unlike_right |= column ^ right;
-        unlike_above |= column ^ (column >> 1);
+        unlike_above |= column ^ column.shr_loosely(1);
     }
     let (column, right) = with_right_neighbour::<S, V>(simd, &stage.occupied, at);
     let pairs = column & right & V::read(simd, &stage.joined[at..]) & !unlike_right;
@@ -138,11 +151,12 @@ fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
 ) -> bool {
     let simd = doomed.token();
     let gap = Gap::lowest(doomed);
+    // What a plane holds above the occupied cells is never looked at.
     for plane in &mut stage.planes[..DEPTH] {
-        gap.close(V::read(simd, &plane[at..])).write(&mut plane[at..]);
+        gap.close(V::read(simd, &plane[at..]), V::shr_loosely).write(&mut plane[at..]);
     }
-    gap.close(V::read(simd, &stage.occupied[at..])).write(&mut stage.occupied[at..]);
-    let left = gap.close(doomed);
+    gap.close(V::read(simd, &stage.occupied[at..]), V::shr).write(&mut stage.occupied[at..]);
+    let left = gap.close(doomed, V::shr);
     left.write(&mut stage.doomed[at..]);
     left.simd_ne(V::fill(simd, 0)).any_true()
 }
@@ -178,85 +192,44 @@ impl<V> Gap<V> {
     }
 
     #[inline(always)]
-    fn close<S: Simd>(self, column: V) -> V
+    fn close<S: Simd>(self, column: V, shr: impl Fn(V, u32) -> V) -> V
     where
         V: Lanes<S>,
     {
         let fallen = if V::has_lane_shifts(column.token()) {
             column >> self.height
         } else {
-            (column >> 3).blend(column >> 2, self.height)
+            shr(column, 3).blend(shr(column, 2), self.height)
         };
         column.blend(fallen, self.below)
     }
 }
 
-/// A list of slot numbers, with room for a vector store at its end.
-struct Slots {
-    slots: [u8; 256 + VECTOR],
-    len: usize,
-}
-
-const COUNTING: [u8; 256 + VECTOR] = {
-    let (mut numbers, mut index) = ([0; 256 + VECTOR], 0);
-    while index < 256 {
-        numbers[index] = index as u8;
-        index += 1;
-    }
-    numbers
-};
-
-impl Slots {
-    #[inline(always)]
-    fn all(len: usize) -> Self {
-        Self { slots: COUNTING, len }
-    }
-
-    #[inline(always)]
-    fn as_slice(&self) -> &[u8] {
-        &self.slots[..self.len]
-    }
-
-    #[inline(always)]
-    fn push_if(&mut self, slot: u8, wanted: bool) {
-        self.slots[self.len % 256] = slot;
-        self.len += usize::from(wanted);
-    }
-}
-
-/// Why each slot must be looked at in the next round. Entry `i + 1` is slot `i`'s.
-struct Changes {
-    in_itself: [u8; 256 + VECTOR],
-    on_its_left: [u8; 256 + VECTOR],
-    on_its_right: [u8; 256 + VECTOR],
-}
+/// For each slot, a bit for each of its columns that has lost tiles in this round.
+struct Changes([u8; SLOTS * 8]);
 
 impl Changes {
     #[inline(always)]
     fn new() -> Self {
-        Self { in_itself: [0; _], on_its_left: [0; _], on_its_right: [0; _] }
+        Self([0; _])
     }
 
-    /// Records which of a slot's columns have changed, a bit each.
     #[inline(always)]
-    fn note<S: Simd, V: Lanes<S>>(&mut self, slot: u8, columns: u64) {
-        let slot = usize::from(slot);
-        self.on_its_right[slot] = columns as u8 & 1;
-        self.in_itself[slot + 1] = u8::from(columns != 0);
-        self.on_its_left[slot + 2] = (columns >> (V::LEN - 1)) as u8;
+    fn note<S: Simd, V: Lanes<S>>(&mut self, slot: usize, columns: u64) {
+        let len = V::LEN / 8;
+        self.0[slot * len..][..len].copy_from_slice(&columns.to_le_bytes()[..len]);
     }
 
-    /// Lists the slots that have changed or touch a column that has.
+    /// The slots that have changed, or that touch a column that has.
     #[inline(always)]
-    fn wake<S: Simd>(&self, simd: S, slots: usize, awake: &mut Slots) {
-        awake.len = 0;
-        for first in (0..slots.min(SLOTS)).step_by(VECTOR) {
-            let mut reasons = u8x64::splat(simd, 0);
-            for reason in [&self.in_itself, &self.on_its_left, &self.on_its_right] {
-                reasons |= load(simd, &reason[first + 1..]);
-            }
-            let woken = reasons.nonzero_lanes() & first_bits((slots - first).min(VECTOR));
-            awake.len += compress_into(load(simd, &COUNTING[first..]), woken, &mut awake.slots[awake.len..]);
-        }
+    fn slots_to_wake<S: Simd, V: Lanes<S>>(&self, simd: S) -> u64 {
+        let (mut anywhere, mut in_first, mut in_last) = (0, 0, 0);
+        with_lanes!(V::LEN / 8, Notes => for first in (0..SLOTS).step_by(Notes::<S>::LEN) {
+            let columns = Notes::read(simd, &self.0[first * V::LEN / 8..]);
+            anywhere |= columns.nonzero_lanes() << first;
+            in_first |= (columns & 1).nonzero_lanes() << first;
+            in_last |= (columns & Notes::fill(simd, 1 << (V::LEN - 1))).nonzero_lanes() << first;
+        });
+        anywhere | in_first >> 1 | in_last << 1
     }
 }

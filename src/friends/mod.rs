@@ -6,6 +6,7 @@
 
 mod alphabet;
 mod board;
+mod encode;
 mod kernel;
 mod planes;
 mod reference;
@@ -13,6 +14,8 @@ mod stage;
 mod transpose;
 
 use fearless_simd::Simd;
+
+pub(crate) use encode::encode_run;
 
 use crate::grid::{Canvas, Grid, Size};
 use crate::puzzle::Rules;
@@ -41,7 +44,7 @@ impl Rules for Friends {
 
     #[inline(always)]
     fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
-        planes::encode(simd, grid, batch)
+        encode::encode(simd, grid, batch)
     }
 
     #[inline(always)]

@@ -4,17 +4,20 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
+use fearless_simd::{u8x64, u64x8};
 
-use crate::simd::{Lanes, VECTOR, first_bits, first_bytes, load};
+use crate::MAX_SIDE;
+use crate::grid::Size;
+use crate::simd::{Lanes, VECTOR, first_bits, first_bytes, is_one_register, load};
 use crate::strip::{MAX_DEPTH, Strip};
 
-/// The most vectors of columns in play at once. A vector's number fits a byte.
-pub(super) const SLOTS: usize = 128;
+/// The most vectors of columns in play at once, so that a set of them fits a word.
+pub(super) const SLOTS: usize = 64;
 
-/// A word for each column on the stage. It has room for any slot's number, and for a store of the
-/// widest board at the very end.
-pub(super) type Columns = [u8; (256 + 9) * VECTOR];
+const CAPACITY: usize = SLOTS * VECTOR;
+
+/// A word for each column on the stage, and room for a store of the widest board at the very end.
+pub(super) type Columns = [u8; CAPACITY + 9 * VECTOR];
 
 /// Boards side by side, a column a word.
 #[derive(Debug)]
@@ -29,6 +32,8 @@ pub(super) struct Stage {
     pub(super) doomed: Columns,
     /// The last round in which the column lost a tile.
     pub(super) last_round: Columns,
+    /// For each eight bytes of `occupied`, the tiles in all before them.
+    tiles_before: Columns,
     /// The word, columns and number of the equally wide boards that `joined` is laid out for.
     joined_for: (usize, usize, usize),
 }
@@ -42,6 +47,7 @@ impl Default for Stage {
             joined: EMPTY,
             doomed: EMPTY,
             last_round: EMPTY,
+            tiles_before: EMPTY,
             joined_for: (0, 0, 0),
         }
     }
@@ -61,25 +67,22 @@ impl Stage {
         STAGE.with_borrow_mut(|stage| play(stage));
     }
 
-    /// Puts on the boards that follow `previous`, as many as fit. `widest` is the most columns of any.
+    /// Puts on the boards that follow `previous`, as many as fit.
     #[inline(always)]
-    pub(super) fn set<S: Simd, V: Lanes<S>>(
-        &mut self,
-        simd: S,
-        strip: &Strip<'_>,
-        widest: usize,
-        previous: &Cast,
-    ) -> Cast {
+    pub(super) fn set<S: Simd, V: Lanes<S>>(&mut self, simd: S, strip: &Strip<'_>, previous: &Cast) -> Cast {
         let (first, start) = (previous.boards.end, previous.bytes.end);
         let (count, len) = match strip.common_size() {
             Some(size) => {
                 let span = size.cols() * V::WORD;
-                let count = (SLOTS * VECTOR / span).min(strip.len - first);
-                fill(&mut self.occupied, count * span, V::fill(simd, first_bits(size.rows())));
+                let count = (CAPACITY / span).min(strip.len - first);
+                fill(
+                    &mut self.occupied[..(count * span).next_multiple_of(VECTOR)],
+                    V::fill(simd, first_bits(size.rows())),
+                );
                 self.join_evenly(V::WORD, size.cols(), count);
                 (count, count * span)
             }
-            None => self.outline_each::<S, V>(simd, strip, first, widest),
+            None => self.outline_each::<S, V>(simd, strip, first),
         };
         V::fill(simd, 0).write(&mut self.occupied[len..]);
         for (copy, plane) in self.planes.iter_mut().zip(&strip.planes[..strip.depth]) {
@@ -108,56 +111,90 @@ impl Stage {
         simd: S,
         strip: &Strip<'_>,
         first: usize,
-        widest: usize,
     ) -> (usize, usize) {
         self.joined_for = (0, 0, 0);
-        let (mut board, mut len) = (first, 0);
-        while board < strip.len && len + widest * V::WORD <= SLOTS * VECTOR {
-            // Every board is drawn as wide as the widest, so these loops never mispredict.
-            let size = strip.size(board);
-            fill(&mut self.occupied[len..], widest * V::WORD, V::fill(simd, first_bits(size.rows())));
-            fill(&mut self.joined[len..], widest * V::WORD, V::fill(simd, u64::MAX));
-            len += size.cols().min(widest) * V::WORD;
-            self.joined[len - V::WORD..len].fill(0);
-            board += 1;
+        self.joined.fill(u8::MAX);
+        let mut len = 0;
+        for (count, &size) in strip.sizes[first..].iter().enumerate() {
+            let size = Size::from_bytes(size);
+            let end = len + size.cols() * V::WORD;
+            if end > CAPACITY {
+                return (count, len);
+            }
+            // Drawing too many columns is quicker than a loop that mispredicts. The next board covers them.
+            let (half, column) = (V::WORD.div_ceil(2) * VECTOR, V::fill(simd, first_bits(size.rows())));
+            fill(&mut self.occupied[len..len + half], column);
+            if size.cols() > MAX_SIDE / 2 && V::WORD > 1 {
+                fill(&mut self.occupied[len + half..len + 2 * half], column);
+            }
+            self.joined[end - V::WORD..end].fill(0);
+            len = end;
         }
-        (board - first, len)
+        (strip.len - first, len)
     }
 
     /// Counts the cells that each board of the cast has lost.
     #[inline(always)]
     pub(super) fn count_removed<S: Simd, V: Lanes<S>>(
-        &self,
+        &mut self,
         simd: S,
         strip: &Strip<'_>,
-        widest: usize,
         cast: &Cast,
         answers: &mut [u16],
     ) {
         let answers = &mut answers[cast.boards.clone()];
-        if let Some(size) = strip.common_size().filter(|size| size.cols() * V::WORD <= 8) {
-            let span = size.cols() * V::WORD;
-            for (board, answer) in answers.iter_mut().enumerate() {
-                let at = board * span % (SLOTS * VECTOR);
-                let columns =
-                    u64::from_le_bytes(*self.occupied[at..].first_chunk().expect("within the stage"));
-                *answer =
-                    (size.cells() as u16).wrapping_sub((columns & first_bits(8 * span)).count_ones() as u16);
-            }
-            return;
+        let Some(size) = strip.common_size() else {
+            let sizes = strip.sizes[cast.boards.clone()].iter().map(|&size| Size::from_bytes(size));
+            return self.count_by_difference::<S, V>(simd, cast, sizes, answers);
+        };
+        let span = size.cols() * V::WORD;
+        if span > 8 || !is_one_register::<S>() {
+            return self.count_by_difference::<S, V>(simd, cast, std::iter::repeat(size), answers);
         }
-        let mut at = 0;
-        for (board, answer) in cast.boards.clone().zip(answers) {
-            let size = strip.size(board);
-            let span = size.cols().min(widest) * V::WORD;
-            let mut left = u64x8::splat(simd, 0);
-            for offset in (0..(widest * V::WORD).div_ceil(VECTOR)).map(|vector| vector * VECTOR) {
-                let columns = load(simd, &self.occupied[at + offset..])
-                    & first_bytes(simd, span.saturating_sub(offset));
-                left += columns.bitcast::<u64x8<S>>().count_ones();
+        // Boards this small are spread out to eight bytes each, and counted eight at a time.
+        let (board, byte) =
+            (u8x64::from_fn(simd, |lane| lane as u8 / 8), u8x64::from_fn(simd, |lane| lane as u8 % 8));
+        let sources = byte.simd_lt(span as u8).select(board * span as u8 + byte, u8x64::splat(simd, u8::MAX));
+        for (group, answers) in answers.chunks_mut(8).enumerate() {
+            let boards: u64x8<S> =
+                load(simd, &self.occupied[8 * span * group..]).swizzle_dyn_precise(sources).bitcast();
+            let removed = (u64x8::splat(simd, size.cells() as u64) - boards.count_ones())
+                .to_array()
+                .map(|count| count as u16);
+            match answers.first_chunk_mut() {
+                Some(answers) => *answers = removed,
+                None => answers.copy_from_slice(&removed[..answers.len()]),
             }
-            *answer = (size.cells() as u16).wrapping_sub(left.reduce_sum() as u16);
-            at += span;
+        }
+    }
+
+    /// A board's tiles are those before its end, less those before its start.
+    #[inline(always)]
+    fn count_by_difference<S: Simd, V: Lanes<S>>(
+        &mut self,
+        simd: S,
+        cast: &Cast,
+        sizes: impl Iterator<Item = Size>,
+        answers: &mut [u16],
+    ) {
+        let (zero, mut total) = (u64x8::splat(simd, 0), 0);
+        for at in (0..=cast.bytes.len().min(CAPACITY)).step_by(VECTOR) {
+            let tiles = u64x8::read(simd, &self.occupied[at..]).count_ones();
+            let sums = tiles + zero.slide::<7>(tiles);
+            let sums = sums + zero.slide::<6>(sums);
+            let sums = sums + zero.slide::<4>(sums);
+            (sums - tiles + total).write(&mut self.tiles_before[at..]);
+            total += sums[7];
+        }
+        let (words, tiles_before) = (self.occupied.as_chunks().0, self.tiles_before.as_chunks().0);
+        let (mut end, mut before_start) = (0, 0);
+        for (answer, size) in answers.iter_mut().zip(sizes) {
+            end = CAPACITY.min(end + size.cols() * V::WORD);
+            let in_last_word = u64::from_le_bytes(words[end / 8]) & ((1 << (end % 8 * 8)) - 1);
+            let before_end =
+                u64::from_le_bytes(tiles_before[end / 8]) as u16 + in_last_word.count_ones() as u16;
+            *answer = (size.cells() as u16).wrapping_sub(before_end - before_start);
+            before_start = before_end;
         }
     }
 
@@ -175,7 +212,8 @@ impl Stage {
             let span = strip.size(board).cols() * V::WORD;
             let mut last = V::fill(simd, 0);
             for offset in (0..span).step_by(VECTOR) {
-                let columns = load(simd, &self.last_round[at + offset..]) & first_bytes(simd, span - offset);
+                let columns = load(simd, &self.last_round[CAPACITY.min(at + offset)..])
+                    & first_bytes(simd, span - offset);
                 last = last.max(V::from_bytes(columns));
             }
             rounds[board] = V::splat(simd, last.reduce_max()).lane(0) as u16;
@@ -184,10 +222,9 @@ impl Stage {
     }
 }
 
-/// Stores `words` over at least the first `len` bytes.
 #[inline(always)]
-pub(super) fn fill<S: Simd, V: Lanes<S>>(bytes: &mut [u8], len: usize, words: V) {
-    for vector in bytes[..len.next_multiple_of(VECTOR)].chunks_exact_mut(VECTOR) {
+fn fill<S: Simd, V: Lanes<S>>(vectors: &mut [u8], words: V) {
+    for vector in vectors.chunks_exact_mut(VECTOR) {
         words.write(vector);
     }
 }

@@ -1,77 +1,147 @@
 //! Rows of byte-sized codes to columns of bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64, u16x32};
+use fearless_simd::{mask8x64, u8x32, u8x64, u16x32};
 
 use super::alphabet::LETTERS;
-use crate::buffer::Buffer;
 use crate::grid::Grid;
-use crate::simd::{Lanes, VECTOR, first_bits, first_bytes};
+use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, is_one_register, load, prefetch};
 use crate::strip::MAX_DEPTH;
 
 /// The columns handled at once. A vector holds that much of two rows.
 const HALF: usize = VECTOR / 2;
 
-/// Appends the grid's columns to `planes`, where plane `k` takes bit `k` of each cell's code.
-/// It appends nothing, and returns false, if a cell's code is too large for a letter.
+/// The bytes past a board's last column that [`transpose`] may overwrite.
+pub(super) const OVERRUN: usize = 8 * HALF;
+
+/// Writes the grid's columns at `at` in `planes`, where plane `k` takes bit `k` of each cell's code.
+/// Returns false if a cell's code is too large for a letter.
 #[inline(always)]
-pub(super) fn transpose<S: Simd, V: Lanes<S>>(
+pub(super) fn transpose<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     simd: S,
     grid: Grid<'_>,
-    planes: &mut [Buffer],
-    code: impl Fn(u8x64<S>) -> u8x64<S>,
+    code: impl Fn(u8x64<S>) -> u8x64<S> + Copy,
+    planes: &mut [&mut [u8]; DEPTH],
+    at: usize,
 ) -> bool {
-    let (rows, cols) = (grid.size.rows(), grid.size.cols());
-    let floor = (rows - 1) * grid.stride;
-    let inside = V::fill(simd, first_bits(rows)).to_bytes();
-    let vectors = V::WORD.div_ceil(2);
     let mut left = 0;
-    while left < cols {
-        let bytes = &grid.bytes[left..][..floor + HALF];
-        let mut worst = u8x64::splat(simd, 0);
-        // A band is eight rows, and so one byte of each column. A vector holds two bands.
-        let mut bands = [[worst; 4]; MAX_DEPTH];
-        for vector in 0..vectors {
-            let mut codes = [worst; 8];
-            for (bit, codes) in codes.iter_mut().enumerate() {
-                let lower = row(simd, bytes, floor, (16 * vector + bit) * grid.stride);
-                let upper = if V::WORD == 1 {
-                    lower
-                } else {
-                    row(simd, bytes, floor, (16 * vector + 8 + bit) * grid.stride)
-                };
-                *codes = code(lower.combine(upper));
-                worst = worst.max(*codes);
-            }
-            for (bands, bits) in bands.iter_mut().zip(transpose_bits(codes)) {
-                bands[vector] = bits;
-            }
-        }
-        let (lower, upper) = worst.split();
-        if (lower.max(upper) & first_bytes(simd, cols - left).split().0).simd_ge(LETTERS).any_true() {
-            return false;
-        }
-        for (plane, bands) in planes.iter_mut().zip(&bands) {
-            let room = plane.window(plane.len() + left * V::WORD, vectors * VECTOR);
-            for (words, into) in bands_to_words::<S, V>(*bands).into_iter().zip(room.chunks_exact_mut(VECTOR))
-            {
-                (words & inside).store_slice(into);
-            }
-        }
+    while transpose_half::<S, V, DEPTH>(simd, grid, left, code, planes, at + left * V::WORD) {
         left += HALF;
+        if left >= grid.size.cols() {
+            return true;
+        }
     }
-    for plane in planes {
-        plane.advance(cols * V::WORD);
-    }
-    true
+    false
 }
 
-/// The row that starts `above` bytes before the floor's. Past the top of the board it gives the
-/// floor again, which keeps the caller free of branches.
+/// Transposes boards of one layout up to 8x8. One byte permute gives them a column in every eight
+/// bytes, and then one comparison gives a whole plane.
+#[derive(Clone, Copy)]
+pub(super) struct Tiny<S: Simd> {
+    sources: u8x64<S>,
+    inside: mask8x64<S>,
+}
+
+impl<S: Simd> Tiny<S> {
+    /// `None` if the board is larger, or if this processor lacks the permute.
+    #[inline(always)]
+    pub(super) fn new(simd: S, grid: Grid<'_>) -> Option<Self> {
+        let (rows, cols) = (grid.size.rows() as u8, grid.size.cols() as u8);
+        (is_one_register::<S>() && rows <= 8 && cols <= 8 && grid.stride <= 16).then_some(())?;
+        let (col, height) =
+            (u8x64::from_fn(simd, |cell| cell as u8 / 8), u8x64::from_fn(simd, |cell| cell as u8 % 8));
+        let sources = (u8x64::splat(simd, rows - 1) - height) * grid.stride as u8 + col;
+        Some(Self { sources, inside: col.simd_lt(cols) & height.simd_lt(rows) })
+    }
+
+    /// The planes of each cell's distance from the letter `a`, if all are letters.
+    #[inline(always)]
+    pub(super) fn planes(self, text: &[u8; Grid::SLACK], a: u8) -> Option<[[u8; 8]; MAX_DEPTH]> {
+        let simd = self.sources.token();
+        prefetch(simd, text, READ_AHEAD);
+        let cells = load(simd, text).concat_swizzle_dyn(load(simd, &text[VECTOR..]), self.sources);
+        let codes = self.inside.select(cells - a, u8x64::splat(simd, 0));
+        let mut planes = [[0; 8]; MAX_DEPTH];
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            *plane = (codes & (1 << bit)).nonzero_lanes().to_le_bytes();
+        }
+        codes.simd_lt(LETTERS).all_true().then_some(planes)
+    }
+}
+
+/// Transposes the columns from `left` on, up to [`HALF`] of them.
 #[inline(always)]
-fn row<S: Simd>(simd: S, bytes: &[u8], floor: usize, above: usize) -> u8x32<S> {
-    let last = bytes.len() - HALF;
-    u8x32::from_slice(simd, &bytes[floor.wrapping_sub(above).min(last)..][..HALF])
+fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
+    simd: S,
+    grid: Grid<'_>,
+    left: usize,
+    code: impl Fn(u8x64<S>) -> u8x64<S> + Copy,
+    planes: &mut [&mut [u8]; DEPTH],
+    at: usize,
+) -> bool {
+    // Without this, the compiler hoists every row's offset out of the loop over halves, and spills them all.
+    let stride = std::hint::black_box(grid.stride);
+    let floor = (grid.size.rows() - 1) * stride;
+    let mut rows = Climb {
+        bytes: &grid.bytes[left..],
+        at: floor as u32,
+        stride: stride as u32,
+        worst: u8x64::splat(simd, 0),
+    };
+    // A band is eight rows, and so one byte of each column. A vector holds two bands.
+    let first = rows.bands(V::WORD > 1, code);
+    let second = if V::WORD > 2 { rows.bands(true, code) } else { first };
+    let (third, fourth) =
+        if V::WORD > 4 { (rows.bands(true, code), rows.bands(true, code)) } else { (first, first) };
+    let inside = V::fill(simd, first_bits(grid.size.rows())).to_bytes();
+    for (bit, plane) in planes.iter_mut().enumerate() {
+        let words = bands_to_words::<S, V>([first[bit], second[bit], third[bit], fourth[bit]]);
+        let room = &mut plane[at..at + V::WORD.div_ceil(2) * VECTOR];
+        for (vector, into) in room.chunks_exact_mut(VECTOR).enumerate() {
+            (words[vector] & inside).store_slice(into);
+        }
+    }
+    let (lower, upper) = rows.worst.split();
+    !(lower.max(upper) & first_bytes(simd, grid.size.cols() - left).split().0).simd_ge(LETTERS).any_true()
+}
+
+/// Rows from the floor up. Past the top it repeats the top row, which keeps it free of branches.
+struct Climb<'a, S: Simd> {
+    bytes: &'a [u8],
+    // Narrow offsets cannot overflow, which spares each row a check.
+    at: u32,
+    stride: u32,
+    /// The largest code seen in each column.
+    worst: u8x64<S>,
+}
+
+impl<S: Simd> Climb<'_, S> {
+    #[inline(always)]
+    fn eight_rows(&mut self) -> [u8x32<S>; 8] {
+        let mut rows = [self.worst.split().0; 8];
+        for (index, row) in rows.iter_mut().enumerate() {
+            let cells = &self.bytes[self.at as usize..self.at as usize + HALF];
+            if index % 2 == 0 {
+                prefetch(row.token(), cells, READ_AHEAD);
+            }
+            *row = u8x32::from_slice(row.token(), cells);
+            self.at = self.at.saturating_sub(self.stride);
+        }
+        rows
+    }
+
+    /// The next band, or the next two, in each plane.
+    #[inline(always)]
+    fn bands(&mut self, is_pair: bool, code: impl Fn(u8x64<S>) -> u8x64<S>) -> [u8x64<S>; 8] {
+        let lower = self.eight_rows();
+        let upper = if is_pair { self.eight_rows() } else { lower };
+        let mut codes = [self.worst; 8];
+        for row in 0..8 {
+            codes[row] = code(lower[row].combine(upper[row]));
+            self.worst = self.worst.max(codes[row]);
+        }
+        transpose_bits(codes)
+    }
 }
 
 /// Swaps bit `k` of vector `r` with bit `r` of vector `k`, in every byte.

@@ -29,7 +29,7 @@ pub(crate) fn has_byte_shuffle<S: Simd>(simd: S) -> bool {
 
 /// Whether a whole vector fits in one register, with byte permutes across all of it.
 #[inline(always)]
-fn is_one_register<S: Simd>() -> bool {
+pub(crate) fn is_one_register<S: Simd>() -> bool {
     S::u8s::LEN == VECTOR
 }
 
@@ -41,6 +41,25 @@ pub(crate) fn lookup32<S: Simd>(table: u8x32<S>, indices: u8x64<S>) -> u8x64<S> 
     }
     let (low, high) = indices.split();
     table.swizzle_dyn(low).combine(table.swizzle_dyn(high))
+}
+
+/// Replaces each byte with the entry of `table` that its low six bits choose, where that is one instruction.
+#[inline(always)]
+pub(crate) fn lookup64<S: Simd>(table: &[u8; VECTOR], bytes: u8x64<S>) -> Option<u8x64<S>> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = bytes.token().level().as_avx512() {
+        use std::arch::x86_64::{__m512i, _mm512_permutexvar_epi8};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn permute(avx512: Avx512, table: __m512i, indices: __m512i) -> __m512i {
+                _mm512_permutexvar_epi8(indices, table)
+            }
+        );
+        let found = permute(avx512, load(avx512, table).into(), load(avx512, bytes.as_slice()).into());
+        return Some(load(bytes.token(), u8x64::simd_from(avx512, found).as_slice()));
+    }
+    let _ = (table, bytes);
+    None
 }
 
 /// For each 8-bit mask, the indices of its set bits, a byte each.

@@ -43,6 +43,12 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, ByteVector = u8x64<S>> {
         (self & mask) | (other & !mask)
     }
 
+    /// Shifts right, leaving any bits at the top. Few processors shift bytes, but all shift pairs.
+    #[inline(always)]
+    fn shr_loosely(self, bits: u32) -> Self {
+        if Self::WORD == 1 { (self.bitcast::<u16x32<S>>() >> bits).bitcast() } else { self >> bits }
+    }
+
     /// Whether the processor can shift each of these words by a distance of its own.
     #[inline(always)]
     fn has_lane_shifts(simd: S) -> bool {

@@ -11,12 +11,16 @@ mod lanes;
 pub(crate) use backend::dispatch;
 pub use backend::{Backend, BackendError};
 pub(crate) use bytes::{
-    compress_into, first_bits, first_bytes, has_byte_shuffle, load, lookup32, nth_set_bit, prefetch,
+    compress_into, first_bits, first_bytes, has_byte_shuffle, is_one_register, load, lookup32, lookup64,
+    nth_set_bit, prefetch,
 };
 pub(crate) use lanes::{Lanes, with_lanes};
 
 /// The bytes in a vector.
 pub(crate) const VECTOR: usize = 64;
+
+/// How far ahead of their position readers [`prefetch`].
+pub(crate) const READ_AHEAD: usize = 16 << 10;
 
 /// Compiles an expression as a function of its own that keeps the back end's instructions.
 macro_rules! outlined {

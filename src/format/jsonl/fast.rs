@@ -5,29 +5,26 @@ use serde_json::value::RawValue;
 
 use super::{Key, nests_too_deep};
 use crate::cause::MAX_RECORD;
+use crate::format::Reader;
 use crate::format::fields::Value;
-use crate::format::lines::{Lines, after_line_end};
-use crate::format::numbers::{MAX_SPAN, Numbers, Tokens};
-use crate::format::{Chunk, Reader};
+use crate::format::lines::after_line_end;
+use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens};
+use crate::format::window::Window;
 use crate::grid::{Grid, Size};
-use crate::simd::{VECTOR, dispatch, first_bits, load, prefetch};
+use crate::simd::{READ_AHEAD, VECTOR, dispatch, first_bits, load, prefetch};
 use crate::{MAX_SIDE, Puzzle, PuzzleKind};
 
 /// Reads boards until the batch is full, the chunk ends, or one needs the plain reader.
 #[inline(never)]
-pub(in crate::format) fn read_fast<P: Puzzle>(
-    reader: &mut Reader<'_>,
-    chunk: &Chunk<'_>,
-    lines: &mut Lines<'_>,
-) {
+pub(in crate::format) fn read_fast<P: Puzzle>(reader: &mut Reader<'_>, window: &mut Window<'_>) {
     dispatch!(reader.backend, simd => {
-        while lines.at < chunk.len && !reader.batch.is_full() {
-            let rest = &chunk.padded[lines.at..];
+        while window.at < window.end && !reader.batch.is_full() {
+            let rest = window.bytes.get(window.at..).unwrap_or_default();
             let mut scanner = Scanner { simd, bytes: &rest[..rest.len().min(MAX_RECORD)], at: 0, line_len: None };
             let Some(len) = scanner.record::<P>(reader) else {
                 return reader.fields.truncate(reader.batch.len());
             };
-            (lines.at, lines.number) = (lines.at + len, lines.number + 1);
+            (window.at, window.lines) = (window.at + len, window.lines + 1);
         }
     });
 }
@@ -165,7 +162,7 @@ impl<'a, S: Simd> Scanner<'a, S> {
         self.bytes.get(self.at..)?.starts_with(b"[[").then_some(())?;
         let (start, mut len, mut rows) = (self.at + 2 - CONTEXT, 0, 0);
         for at in (start..start + MAX_SPAN).step_by(VECTOR - CONTEXT) {
-            prefetch(self.simd, self.bytes, at + 4096);
+            prefetch(self.simd, self.bytes, at + READ_AHEAD);
             let numbers = Numbers::read(self.simd, self.bytes, at)?;
             let closes = numbers.find(b']');
             let stops = closes & closes << 1 & !first_bits(CONTEXT);
@@ -196,7 +193,7 @@ fn misplaced<S: Simd>(numbers: &Numbers<S>, closes: u64) -> u64 {
         | spaces
         | closes & digits << 1
         | opens & after(commas & closes << 1);
-    !in_place | leading_zeros | numbers.too_large
+    !in_place | leading_zeros | numbers.excess_digits(0) | numbers.values.simd_eq(ROW_END).to_bitmask()
 }
 
 /// The value at the start of `json`, and the bytes up to its end.

@@ -8,6 +8,9 @@ use crate::format::fields::{Field, Fields};
 use crate::strip::{BATCH_LEN, Boards, MAX_DEPTH, MAX_STRIPS, Strip};
 use crate::{MAX_SIDE, Puzzle};
 
+/// Prefetching a longer block would push the one being solved out of the cache.
+const PREFETCH_LIMIT: usize = 384 << 10;
+
 /// Appends a batch as a block, for a [`Packer`](super::Packer) to take.
 pub(crate) fn write_block<P: Puzzle>(boards: &Boards<'_>, fields: &Fields, out: &mut Buffer) {
     write_framed(boards.len, boards.strips.len(), out, |out| {
@@ -38,20 +41,20 @@ pub(super) fn read_block<'a, P: Puzzle>(
     let mut wire = Wire::new(block, FRAME_LEN);
     let mut strips = Vec::with_capacity(frame.strips);
     for _ in 0..frame.strips {
-        strips.push(read_strip(&mut wire, frame.strips == 1).filter(P::is_consistent)?);
+        strips.push(read_strip(&mut wire, frame).filter(P::is_consistent)?);
     }
     (strips.iter().map(|strip| strip.len).sum::<usize>() == frame.boards).then_some(())?;
     let mut column = || Column::read(&mut wire, frame.boards);
     Some((Boards { len: frame.boards, strips }, [column()?, column()?, column()?]))
 }
 
-fn read_strip<'a>(wire: &mut Wire<'a>, is_alone: bool) -> Option<Strip<'a>> {
+fn read_strip<'a>(wire: &mut Wire<'a>, frame: &Frame) -> Option<Strip<'a>> {
     let (len, word, depth) = (wire.count(2)?, wire.count(1)?, wire.count(1)?);
     let (places, sizes, labels, plane_len) = (wire.part()?, wire.part()?, wire.part()?, wire.count(4)?);
     let fits = (1..=BATCH_LEN).contains(&len)
         && matches!(word, 1 | 2 | 4 | 8)
         && (1..=MAX_DEPTH).contains(&depth)
-        && places.len() == if is_alone { 0 } else { 2 * len }
+        && places.len() == if frame.strips == 1 { 0 } else { 2 * len }
         && (sizes.len() == 2 || sizes.len() == 2 * len)
         && usize::from(sizes.iter().fold(0, |most, side| side.wrapping_sub(1).max(most))) < MAX_SIDE;
     fits.then_some(())?;
@@ -60,5 +63,15 @@ fn read_strip<'a>(wire: &mut Wire<'a>, is_alone: bool) -> Option<Strip<'a>> {
         wire.skip_padding();
         *plane = wire.bytes(plane_len)?;
     }
-    Some(Strip { len, word, depth, places: places.as_chunks().0, sizes: sizes.as_chunks().0, labels, planes })
+    let next_block = if frame.len <= PREFETCH_LIMIT { frame.len } else { 0 };
+    Some(Strip {
+        len,
+        word,
+        depth,
+        places: places.as_chunks().0,
+        sizes: sizes.as_chunks().0,
+        labels,
+        planes,
+        next_block,
+    })
 }

@@ -1,0 +1,32 @@
+//! Which neighbouring cells belong to the same piece.
+
+/// One row of both planes, or several narrow rows with the top one in the low bits.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Links {
+    pub(super) right: u64,
+    pub(super) down: u64,
+}
+
+impl Links {
+    /// Drops the first `bytes` of each plane, and takes as many from the start of `next`.
+    #[inline(always)]
+    pub(super) fn slide(self, next: Self, bytes: usize) -> Self {
+        let slide = |low: u64, high: u64| ((u128::from(high) << 64 | u128::from(low)) >> (8 * bytes)) as u64;
+        Self { right: slide(self.right, next.right), down: slide(self.down, next.down) }
+    }
+
+    /// Every shape is a line of three with a fourth cell beside it. This finds the middles of those lines.
+    ///
+    /// ```text
+    /// x . .      x x
+    /// x C x      C .
+    ///            x .
+    /// ```
+    #[inline(always)]
+    pub(super) fn centres(self, above: Self, below: Self) -> u64 {
+        let (upright, level) = (self.down | above.down, above.right | self.right | below.right);
+        let lying = self.right & self.right << 1 & (upright << 1 | upright | upright >> 1);
+        let standing = self.down & above.down & (level | level << 1);
+        lying | standing
+    }
+}
