@@ -17,10 +17,10 @@ pub enum Cause {
     #[error("the board is {rows}x{cols}, but rows and columns must each number 1 to {MAX_SIDE}")]
     SizeOutOfRange { rows: usize, cols: usize },
     /// A row is longer or shorter than the board is wide.
-    #[error("row {row} has {found} {}, but the board has {expected} {}", plural("cell", *.found), plural("column", *.expected))]
+    #[error("row {row} has {}, but the board has {}", count(*.found, "cell"), count(*.expected, "column"))]
     RowLength { row: usize, expected: usize, found: usize },
     /// Fewer rows follow than the size line gives.
-    #[error("the size line gives {expected} {}, but the board ends after {found}", plural("row", *.expected))]
+    #[error("the size line gives {}, but the board ends after {found}", count(*.expected, "row"))]
     MissingRows { expected: usize, found: usize },
     /// More rows follow than the size line gives.
     #[error("surplus row: the board already has all the rows that its size line gives")]
@@ -31,7 +31,7 @@ pub enum Cause {
     )]
     NoSizeLine,
     /// A record's `m` and `n` are not those of its board.
-    #[error("the sizes given are {} and {}, but the board has {} rows and {} columns", .given.0, .given.1, .found.0, .found.1)]
+    #[error("the sizes given are {} and {}, but the board has {} and {}", .given.0, .given.1, count(.found.0, "row"), count(.found.1, "column"))]
     SizeMismatch { given: (String, String), found: (usize, usize) },
     /// A Friends cell is not a letter.
     #[error("row {row}, column {col} holds {found:?}, which is no tile; tiles are the letters A to Z")]
@@ -47,7 +47,7 @@ pub enum Cause {
     )]
     MixedCase { letter: char, row: usize, col: usize },
     /// The cells of one id are not one of the 12 shapes.
-    #[error("piece {id}, first at row {row}, column {col}, is not an L, J or T tetromino; it has {cells} {}", plural("cell", *.cells))]
+    #[error("piece {id}, first at row {row}, column {col}, is not an L, J or T tetromino; it has {}", count(*.cells, "cell"))]
     BrokenPiece { id: u8, row: usize, col: usize, cells: usize },
     /// A line is not a JSON object with a board in it.
     #[error("{0}")]
@@ -75,6 +75,6 @@ impl Cause {
     }
 }
 
-fn plural(noun: &str, count: usize) -> String {
-    format!("{noun}{}", if count == 1 { "" } else { "s" })
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

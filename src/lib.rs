@@ -70,3 +70,7 @@ pub use friends::Friends;
 pub use grid::MAX_SIDE;
 pub use puzzle::{Outcome, Puzzle, PuzzleKind};
 pub use simd::{Backend, BackendError};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

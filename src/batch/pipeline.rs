@@ -182,7 +182,7 @@ mod tests {
                 assert_ne!(chunk, panic_at, "planned");
                 (0..chunk * 7 % 5).for_each(|_| std::thread::yield_now());
                 result.push(chunk);
-                if chunk % 9 != 0 || flush(result) {
+                if !chunk.is_multiple_of(9) || flush(result) {
                     result.push(chunk);
                 }
             },

@@ -67,7 +67,7 @@ impl Meter {
         self.bar.get().inspect(|bar| bar.finish_and_clear());
         match result {
             Ok(summary) if io::stderr().is_terminal() => {
-                _ = writeln!(io::stderr(), "{}", self.closing_line(summary))
+                _ = writeln!(io::stderr(), "{}", self.closing_line(summary));
             }
             Ok(_) => {}
             Err(Error::Write { error, .. }) if error.kind() == io::ErrorKind::BrokenPipe && only_stdout => {}

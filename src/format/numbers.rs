@@ -107,6 +107,14 @@ fn weigh<S: Simd, const WEIGHT: u8>(text: u8x64<S>) -> u8x64<S> {
     halves.saturating_add(halves)
 }
 
+/// The number at the start of eight bytes of text, and its length.
+#[inline(always)]
+pub(super) fn one_or_two_digits(text: u64) -> Option<(usize, usize)> {
+    let [first, second] = [text as u8, (text >> 8) as u8].map(|byte| usize::from(byte.wrapping_sub(b'0')));
+    let number = std::hint::select_unpredictable(second < 10, (10 * first + second, 2), (first, 1));
+    (first < 10).then_some(number)
+}
+
 /// One board's ids, with a [`ROW_END`] after each row.
 #[derive(Debug)]
 pub(super) struct Tokens([u8; MAX_TOKENS + Grid::SLACK]);

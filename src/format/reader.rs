@@ -117,9 +117,9 @@ impl<'a> Reader<'a> {
             let mut windows = std::mem::take(&mut self.windows);
             windows.read(chunk, lines, |window| {
                 if is_text {
-                    text::read_fast::<P>(self, window)
+                    text::read_fast::<P>(self, window);
                 } else {
-                    jsonl::read_fast::<P>(self, window)
+                    jsonl::read_fast::<P>(self, window);
                 }
                 !self.batch.is_full()
             });
@@ -151,5 +151,9 @@ impl<'a> Reader<'a> {
 pub(super) fn give_up(stop: Stop, lines: &mut Lines<'_>) -> Result<(), Fault> {
     let fault = Fault::too_long(lines);
     lines.at += lines.rest().len();
-    if stop == Stop::TooLong { Err(fault) } else { Ok(()) }
+    match stop {
+        Stop::TooLong => Err(fault),
+        Stop::End => Ok(()),
+        Stop::Pending => unreachable!("a chunk holds only whole records"),
+    }
 }

@@ -8,7 +8,7 @@ use crate::cause::MAX_RECORD;
 use crate::format::Reader;
 use crate::format::fields::Value;
 use crate::format::lines::after_line_end;
-use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens};
+use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens, one_or_two_digits};
 use crate::format::window::Window;
 use crate::grid::{Grid, Size};
 use crate::simd::{READ_AHEAD, VECTOR, dispatch, first_bits, load, prefetch};
@@ -46,30 +46,29 @@ impl<'a, S: Simd> Scanner<'a, S> {
         let (mut tokens, mut grid, mut sides, mut seen) = (Some(tokens), None, [None; 2], 0);
         self.punctuation(b'{')?;
         loop {
-            let key = self.plain_string()?;
-            let name = &key[1..key.len() - 1];
-            self.punctuation(b':')?;
-            match Key::named(name) {
-                Some((_, bit)) if seen & bit != 0 => return None,
-                Some((known, bit)) => {
-                    seen |= bit;
-                    match known {
-                        Key::Board if P::KIND == PuzzleKind::Friends => grid = Some(self.letter_rows()?),
-                        Key::Board => grid = Some(self.number_rows(tokens.take()?)?),
-                        Key::Side(side) => sides[side] = Some(Value::from_json(self.value()?)),
-                        Key::Field(field) => {
-                            let value = self.value()?;
-                            if selection.keeps(field, value.len()).ok()? {
-                                fields.set(batch.len(), field, Value::from_json(value));
-                            }
+            if let Some((key, bit)) = self.known_key() {
+                (seen & bit == 0).then_some(())?;
+                seen |= bit;
+                self.punctuation(b':')?;
+                match key {
+                    Key::Board if P::KIND == PuzzleKind::Friends => grid = Some(self.letter_rows()?),
+                    Key::Board => grid = Some(self.number_rows(tokens.take()?)?),
+                    Key::Side(side) => sides[side] = Some(self.side()?),
+                    Key::Field(field) => {
+                        let value = self.value()?;
+                        if selection.keeps(field, value.len()).ok()? {
+                            fields.set(batch.len(), field, Value::from_json(value));
                         }
                     }
                 }
-                None => {
-                    let value = self.value()?;
-                    if selection.keeps_other(name).ok()? {
-                        fields.push_other(batch.len(), key, value);
-                    }
+            } else {
+                let key = self.plain_string()?;
+                let name = &key[1..key.len() - 1];
+                Key::named(name).is_none().then_some(())?;
+                self.punctuation(b':')?;
+                let value = self.value()?;
+                if selection.keeps_other(name).ok()? {
+                    fields.push_other(batch.len(), key, value);
                 }
             }
             if self.punctuation(b',').is_none() {
@@ -78,11 +77,33 @@ impl<'a, S: Simd> Scanner<'a, S> {
         }
         self.punctuation(b'}')?;
         let (grid, len) = (grid?, after_line_end(self.bytes, self.at)?);
-        let agrees = |given: Option<Value<'_>>, found: usize| {
-            given.is_none_or(|given| given == Value::Integer(found as u64))
-        };
-        (agrees(sides[0], grid.size.rows()) && agrees(sides[1], grid.size.cols())).then_some(())?;
+
+        (sides[0].is_none_or(|rows| rows == grid.size.rows())
+            && sides[1].is_none_or(|cols| cols == grid.size.cols()))
+        .then_some(())?;
         P::encode(self.simd, grid, batch).then_some(len)
+    }
+
+    /// Takes a known key, with its quotes.
+    #[inline(always)]
+    fn known_key(&mut self) -> Option<(Key, u8)> {
+        let ahead: &[u8; 8] = self.bytes.get(self.at..)?.first_chunk()?;
+        for (index, (name, key)) in Key::ALL.into_iter().enumerate() {
+            if ahead[1..].starts_with(name.as_bytes()) && [ahead[0], ahead[1 + name.len()]] == *b"\"\"" {
+                self.at += name.len() + 2;
+                return Some((key, 1 << index));
+            }
+        }
+        None
+    }
+
+    /// Takes a number of one or two digits.
+    #[inline(always)]
+    fn side(&mut self) -> Option<usize> {
+        let text = *self.bytes.get(self.at..)?.first_chunk::<8>().filter(|text| text[0] != b'0')?;
+        let (side, len) = one_or_two_digits(u64::from_le_bytes(text))?;
+        self.at += len;
+        Some(side)
     }
 
     /// Steps over `mark` and one space after it.

@@ -51,7 +51,7 @@ fn keep_field(reader: &mut Reader<'_>, key: &RawValue, name: &str, value: &RawVa
             reader.fields.set(board, field, Value::from_json(value));
         }
         None if reader.selection.keeps_other(name.as_bytes())? => {
-            reader.fields.push_other(board, key.get().as_bytes(), value)
+            reader.fields.push_other(board, key.get().as_bytes(), value);
         }
         _ => {}
     }

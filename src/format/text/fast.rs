@@ -5,7 +5,7 @@ use fearless_simd::u8x64;
 
 use crate::format::Reader;
 use crate::format::lines::after_line_end;
-use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens};
+use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens, one_or_two_digits};
 use crate::format::window::Window;
 use crate::grid::{Grid, Size};
 use crate::simd::{READ_AHEAD, VECTOR, dispatch, first_bits, load, nth_set_bit, prefetch};
@@ -116,14 +116,6 @@ impl Heading {
         let ahead = bytes.get(at..).and_then(<[u8]>::first_chunk);
         ahead.is_some_and(|&ahead| (u64::from_le_bytes(ahead) ^ self.text) & first_bits(8 * self.len) == 0)
     }
-}
-
-/// The number at the start of eight bytes of text, and its length.
-#[inline(always)]
-fn one_or_two_digits(text: u64) -> Option<(usize, usize)> {
-    let [first, second] = [text as u8, (text >> 8) as u8].map(|byte| usize::from(byte.wrapping_sub(b'0')));
-    let number = std::hint::select_unpredictable(second < 10, (10 * first + second, 2), (first, 1));
-    (first < 10).then_some(number)
 }
 
 /// Rows of letters that all end as the first does, and the offset after them. The cells are not checked.

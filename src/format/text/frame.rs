@@ -69,10 +69,12 @@ impl<'a> Frame<'a> {
                 Err(Stop::End) => break,
                 row => row?,
             };
-            let fits =
-                puzzle == PuzzleKind::Blocks && size.cols() <= 2 && words(row.text).count() == size.cols();
-            if !fits && starts_board(puzzle, row, after)? {
-                break;
+            // A narrow board's last row can look like a size line, but its answer must not wait for the next line.
+            let completes = || frame.rows + 1 == size.rows() && words(row.text).count() == size.cols();
+            match starts_board(puzzle, row, after) {
+                Ok(true) => break,
+                Err(stop) if !completes() => return Err(stop),
+                _ => {}
             }
             end = after;
             frame.rows += 1;

@@ -1,0 +1,156 @@
+//! Damaged files: the readers must accept and refuse exactly what a plain reading of the docs does.
+
+use bitfall::{Blocks, Board, Friends, Puzzle, PuzzleKind};
+use serde_json::Value;
+
+use crate::common::{self, Draw, Rng};
+use crate::{file, jobs, solve, trickle};
+
+/// The answers before the first fault, and whether there is one.
+type Reading = (Vec<u16>, bool);
+
+fn until_fault<P: Puzzle>(boards: impl Iterator<Item = Option<Board<P>>>) -> Reading {
+    let mut answers = Vec::new();
+    for board in boards {
+        let Some(board) = board else { return (answers, true) };
+        answers.push(board.solve_by_reference().answer);
+    }
+    (answers, false)
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|&byte| byte == b'\n').filter(|line| !line.iter().all(|byte| b" \t\r\x0b\x0c".contains(byte)))
+}
+
+fn words(line: &[u8]) -> Vec<&[u8]> {
+    line.split(|byte| b" \t\r\x0b\x0c,;".contains(byte)).filter(|word| !word.is_empty()).collect()
+}
+
+fn numbers(line: &[u8]) -> Option<Vec<u8>> {
+    words(line)
+        .into_iter()
+        .map(|word| str::from_utf8(word).ok().filter(|word| !word.starts_with('+'))?.parse().ok())
+        .collect()
+}
+
+fn read_text<P: Puzzle>(bytes: &[u8], looks_ahead: bool) -> Reading {
+    let is_friends = P::KIND == PuzzleKind::Friends;
+    let is_surplus = |line: &&[u8]| match words(line)[..] {
+        [] => true,
+        [first, ..] if is_friends => !b"-0123456789".contains(&first[0]),
+        ref words => words.len() > 2,
+    };
+    let mut lines = lines(bytes).peekable();
+    until_fault::<P>(std::iter::from_fn(|| {
+        let size = numbers(lines.next()?);
+        let (height, width) = match size.as_deref() {
+            Some(&[height, width]) => (height.into(), width.into()),
+            Some(&[side]) if !is_friends => (side.into(), side.into()),
+            _ => return Some(None),
+        };
+        let cells = |line| if is_friends { Some(words(line).concat()) } else { numbers(line) };
+        let rows: Option<Vec<_>> = lines.by_ref().take(height).map(cells).collect();
+        let board = rows.and_then(|rows| Board::from_rows(rows).ok());
+        let has_surplus = looks_ahead && lines.peek().is_some_and(is_surplus);
+        Some(board.filter(|board| (board.height(), board.width()) == (height, width) && !has_surplus))
+    }))
+}
+
+fn read_jsonl<P: Puzzle>(bytes: &[u8], _looks_ahead: bool) -> Reading {
+    until_fault::<P>(lines(bytes).map(|line| {
+        let text = str::from_utf8(line).ok()?;
+        let record: Value = serde_json::from_str(text).ok()?;
+        let field = |name: &str| {
+            record.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        };
+        let is_repeated = |key: &&str| text.to_lowercase().matches(&format!("\"{key}\":")).count() > 1;
+        let cells = |row: &Value| match P::KIND {
+            PuzzleKind::Friends => row.as_str().map(Vec::from),
+            PuzzleKind::Blocks => serde_json::from_value(row.clone()).ok(),
+        };
+        let board =
+            Board::from_rows(field("board")?.as_array()?.iter().map(cells).collect::<Option<Vec<_>>>()?)
+                .ok()?;
+        let agrees = |name, side: usize| field(name).is_none_or(|given| given.as_f64() == Some(side as f64));
+        let is_sound = agrees("m", board.height())
+            && agrees("n", board.width())
+            && !["m", "n", "id", "board"].iter().any(is_repeated);
+        is_sound.then_some(board)
+    }))
+}
+
+/// Changes, adds, removes or swaps a byte or two after the first record.
+fn mutate(rng: &mut Rng, text: &str, keep: usize) -> Vec<u8> {
+    const BYTES: &[u8] = b"0000112559   \n\n\r\t,,[]]{}\"\":;AABZazq@`[-.\\\0\x89\xb0\xff";
+    let mut bytes = text.as_bytes().to_vec();
+    let at = keep + rng.below(bytes.len() - keep - 12);
+    for at in [at, at + rng.below(8)].into_iter().take(1 + rng.below(2)) {
+        match rng.below(6) {
+            0 | 1 => bytes[at] = rng.pick(BYTES),
+            2 => bytes.insert(at, rng.pick(BYTES)),
+            3 => _ = bytes.remove(at),
+            4 => bytes.swap(at, at + 1),
+            _ => bytes[at] ^= 1 << rng.below(8),
+        }
+    }
+    bytes
+}
+
+fn check<P: Draw>(spell: impl Fn(&[Board<P>]) -> String, read: fn(&[u8], bool) -> Reading) {
+    let (rng, mut accepted) = (&mut Rng::new(7), 0);
+    for seed in 0..40 {
+        let (count, longest) = rng.pick(&[(40, 6), (14, 12), (4, 40)]);
+        let boards = common::boards::<P>(seed, count, longest);
+        let (text, keep) = (spell(&boards), spell(&boards[..1]).len());
+        for _ in 0..50 {
+            let bytes = mutate(rng, &text, keep);
+            let (input, as_file, as_stream) = (file(&bytes), read(&bytes, true), read(&bytes, false));
+            let piece = rng.pick(&[9, 400, 100_000]);
+            accepted += usize::from(!as_file.1);
+            for job in jobs() {
+                for ((answers, error), expected) in
+                    [(solve(&job, &input), &as_file), (solve(&job, trickle(&bytes, piece)), &as_stream)]
+                {
+                    assert_eq!(
+                        &(answers, error.is_some()),
+                        expected,
+                        "{job:?} {error:?}\n{}",
+                        bytes.escape_ascii()
+                    );
+                }
+            }
+        }
+    }
+    assert!((30..1900).contains(&accepted), "{accepted} of 2,000 were valid, which tests only one side");
+}
+
+#[test]
+fn friends_text() {
+    check::<Friends>(common::text, read_text::<Friends>);
+    check::<Friends>(|boards| common::text(boards).replace('\n', "\r\n"), read_text::<Friends>);
+}
+
+#[test]
+fn blocks_text() {
+    check::<Blocks>(common::text, read_text::<Blocks>);
+    check::<Blocks>(|boards| common::text(boards).replace('\n', " \r\n"), read_text::<Blocks>);
+}
+
+fn python_spacing<P: Puzzle>(boards: &[Board<P>]) -> String {
+    common::jsonl(boards)
+        .replace(',', ", ")
+        .replace(':', ": ")
+        .replace('}', r#", "tag": "a b", "more": [true]}"#)
+}
+
+#[test]
+fn friends_jsonl() {
+    check::<Friends>(common::jsonl, read_jsonl::<Friends>);
+    check::<Friends>(python_spacing, read_jsonl::<Friends>);
+}
+
+#[test]
+fn blocks_jsonl() {
+    check::<Blocks>(common::jsonl, read_jsonl::<Blocks>);
+    check::<Blocks>(python_spacing, read_jsonl::<Blocks>);
+}

@@ -1,0 +1,75 @@
+//! The heap stays small whatever the input. This binary has one test, as the count is global.
+
+mod common;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use bitfall::{Blocks, Board, Convert, Format, Friends, Input, Job, Output, Solve};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+/// A slow consumer, behind which results pile up as far as they may.
+struct Slow;
+
+impl Write for Slow {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn check(name: &str, path: &Path, format: Format) {
+    for input in [Input::path(path), Input::reader(name, std::fs::File::open(path).unwrap())] {
+        HEAP.reset_peak_usage();
+        let solve = Solve::to(Output::writer("slow", Slow)).format(format);
+        let solve = if format == Format::Packed { solve } else { solve.keep_going(|_| {}) };
+        Job::new().threads(2).solve([input], solve).unwrap();
+        assert!(HEAP.peak_usage() < 64 << 20, "{name} to {format} took {} MiB", HEAP.peak_usage_as_mb());
+    }
+}
+
+#[test]
+fn two_threads_need_less_than_64_mib() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, packed) = (folder.path().join("boards"), folder.path().join("packed"));
+    let crowded = |row: usize| {
+        (0..64).map(move |col: usize| {
+            let (piece, cell) = (row / 2 * 16 + col / 4, (row % 2, col % 4));
+            if piece < 254 && matches!(cell, (0, 0) | (1, 0..=2)) { piece as u8 + 1 } else { 0 }
+        })
+    };
+    let cases = [
+        ("tiny boards", "1 1\nA\n".to_owned(), 20),
+        (
+            "large boards of one letter",
+            Board::<Friends>::from_rows([[b'A'; 64]; 64]).unwrap().to_string(),
+            90,
+        ),
+        (
+            "crowded boards",
+            Board::<Blocks>::from_rows((0..64).map(|row| crowded(row).collect::<Vec<_>>()))
+                .unwrap()
+                .to_string(),
+            90,
+        ),
+        ("mixed boards", common::text(&common::boards::<Friends>(0, 3000, 64)), 30),
+        ("long lines", format!("{{\"board\":[\"A\"],\"note\":\"{}\"}}\n", "x".repeat(4_000_000)), 70),
+        ("invalid lines", "{\"board\":[\"A\"]}\n".to_owned() + &"x\n".repeat(1000), 1),
+    ];
+    for (name, record, megabytes) in cases {
+        std::fs::write(&path, record.repeat((megabytes << 20) / record.len())).unwrap();
+        check(name, &path, Format::Jsonl);
+        if !record.starts_with('{') {
+            check(name, &path, Format::Packed);
+            Job::new().convert([&path], Convert::to(&packed, Format::Packed)).unwrap();
+            check(name, &packed, Format::Jsonl);
+        }
+    }
+}
