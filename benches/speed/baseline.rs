@@ -4,6 +4,8 @@
 #![expect(
     unsafe_code,
     clippy::needless_range_loop,
+    clippy::needless_bitwise_bool,
+    clippy::range_plus_one,
     reason = "this is the form that the compiler makes fastest"
 )]
 
@@ -72,7 +74,7 @@ fn friends<const W: usize, const H: usize>(text: &[u8], rows: usize, cols: usize
         // pairs[r][c]: cells c and c + 1 of row r hold the same tile.
         let mut pairs = [[0u8; W]; H];
         for r in 0..rows {
-            let flat = &grid.as_flattened()[r * W..][..=W];
+            let flat = &grid.as_flattened()[r * W..][..W + 1];
             for c in 0..W {
                 pairs[r][c] = if flat[c] == flat[c + 1] && c + 1 < W { flat[c] } else { 0 };
             }
@@ -91,7 +93,7 @@ fn friends<const W: usize, const H: usize>(text: &[u8], rows: usize, cols: usize
         }
         for r in 1..=rows {
             // The window starts one cell early: index c is column c - 1.
-            let flat = &corners.as_flattened()[r * W - 1..][..=W];
+            let flat = &corners.as_flattened()[r * W - 1..][..W + 1];
             for c in 0..W {
                 let keep = if flat[c] | flat[c + 1] == 0 { 0xFF } else { 0 };
                 grid[r][c] &= keep;
@@ -162,8 +164,8 @@ fn blocks(grid: &[u8], side: usize) -> usize {
         let mut found = 0;
         for c in 0..side - 1 {
             starts[found % MAX_SIDE] = c as u8;
-            let sees_sky = (live_above[c] == 0) || (live_above[c + 1] == 0);
-            found += usize::from((ids[c] != 0) && (ids[c + 1] == ids[c]) & sees_sky);
+            let sees_sky = (live_above[c] == 0) | (live_above[c + 1] == 0);
+            found += usize::from((ids[c] != 0) & (ids[c + 1] == ids[c]) & sees_sky);
         }
         for c in starts[..found].iter().map(|&c| usize::from(c)) {
             let id = ids[c];

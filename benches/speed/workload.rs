@@ -67,7 +67,9 @@ fn blocks(rng: &mut SplitMix, sizes: &[(usize, usize)], out: &mut Vec<u8>) {
             let (top, left) = (rng.below(side - 1), rng.below(side - 1));
             let cells = SHAPES[rng.below(shapes)].map(|(r, c)| (top + r, left + c));
             if cells.iter().all(|&(r, c)| r < side && c < side && grid[r * side + c] == 0) {
-                cells.iter().for_each(|&(r, c)| grid[r * side + c] = id);
+                for &(r, c) in &cells {
+                    grid[r * side + c] = id;
+                }
                 break;
             }
         }

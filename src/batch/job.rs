@@ -123,7 +123,9 @@ impl<'a> Job<'a> {
                    some: &mut Vec<_>,
                    _: &dyn Fn(&mut Vec<_>) -> bool| {
                 batch.clear();
-                boards.iter().for_each(|board| board.add_to(self.backend, batch));
+                for board in boards {
+                    board.add_to(self.backend, batch);
+                }
                 some.extend(solver.outcomes::<P>(&batch.boards()));
             },
             deliver: |some: &mut Vec<Outcome>| {

@@ -1,6 +1,6 @@
 //! Errors, as a person reads them.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use bitfall::{Error, InvalidBoard};
 use console::style;
@@ -49,12 +49,12 @@ fn shell_word(text: &str) -> String {
 }
 
 fn show(message: &str, detail: Option<(String, String)>) {
-    let mut text = format!("{} {}\n", style("error:").for_stderr().red().bold(), printable(message));
-    if let Some((label, detail)) = detail {
-        text += &format!("  {} {}\n", style(label).for_stderr().cyan(), printable(&detail));
-    }
     // There is nowhere left to report a failure to report.
-    let _ = io::stderr().write_all(text.as_bytes());
+    let mut stderr = BufWriter::new(io::stderr().lock());
+    let _ = writeln!(stderr, "{} {}", style("error:").for_stderr().red().bold(), printable(message));
+    if let Some((label, detail)) = detail {
+        let _ = writeln!(stderr, "  {} {}", style(label).for_stderr().cyan(), printable(&detail));
+    }
 }
 
 /// Escapes whatever in a user's text could move the cursor, reorder the line or hide.

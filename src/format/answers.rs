@@ -43,7 +43,9 @@ mod tests {
     fn every_answer_is_written_as_the_standard_library_would() {
         let answers: Vec<u16> = (0..=4096).chain((0..1000).rev()).collect();
         let mut expected = String::new();
-        answers.iter().for_each(|answer| writeln!(expected, "{answer}").unwrap());
+        for answer in &answers {
+            writeln!(expected, "{answer}").unwrap();
+        }
         for backend in Backend::available() {
             let mut out = Buffer::default();
             write(backend, &answers, &mut out);

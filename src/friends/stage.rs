@@ -20,7 +20,7 @@ const CAPACITY: usize = SLOTS * VECTOR;
 pub(super) type Columns = [u8; CAPACITY + 9 * VECTOR];
 
 /// Boards side by side, a column a word.
-#[derive(Debug)]
+#[derive(Debug, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Stage {
     pub(super) planes: [Columns; MAX_DEPTH],
@@ -38,21 +38,6 @@ pub(super) struct Stage {
     joined_for: (usize, usize, usize),
 }
 
-impl Default for Stage {
-    fn default() -> Self {
-        const EMPTY: Columns = [0; size_of::<Columns>()];
-        Self {
-            planes: [EMPTY; MAX_DEPTH],
-            occupied: EMPTY,
-            joined: EMPTY,
-            doomed: EMPTY,
-            last_round: EMPTY,
-            tiles_before: EMPTY,
-            joined_for: (0, 0, 0),
-        }
-    }
-}
-
 /// The part of a strip that is on the stage.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cast {
@@ -63,7 +48,7 @@ pub(super) struct Cast {
 
 impl Stage {
     pub(super) fn of_this_thread(play: impl FnOnce(&mut Self)) {
-        thread_local!(static STAGE: RefCell<Box<Stage>> = RefCell::default());
+        thread_local!(static STAGE: RefCell<Box<Stage>> = RefCell::new(bytemuck::zeroed_box()));
         STAGE.with_borrow_mut(|stage| play(stage));
     }
 

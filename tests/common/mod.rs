@@ -70,7 +70,9 @@ fn cascade(rng: &mut Rng, rows: usize, cols: usize, letters: &[u8]) -> Vec<Vec<u
             continue;
         };
         height = pair.iter().map(Vec::len).fold(height + 1, usize::min);
-        pair.iter_mut().for_each(|column| _ = column.splice(height..height, [letter; 2]));
+        for column in pair {
+            column.splice(height..height, [letter; 2]);
+        }
         left = next;
     }
     columns
@@ -105,7 +107,9 @@ impl Draw for Blocks {
                 Some(rng.below(rows)).filter(fits)
             };
             if let Some((top, id)) = top.and_then(|top| Some((top, ids.pop()?))) {
-                shape.iter().for_each(|(row, col)| cells[top + row][left + col] = id);
+                for (row, col) in &shape {
+                    cells[top + row][left + col] = id;
+                }
             }
         }
         Board::from_rows(cells).unwrap()

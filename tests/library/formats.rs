@@ -38,7 +38,7 @@ fn every_format_gives_back_every_board() {
 fn check_spellings<P: Draw>() {
     let boards = common::boards::<P>(3, 400, 12);
     let (text, jsonl) = (common::text(&boards), common::jsonl(&boards));
-    let with_blank_between: String = boards.iter().map(|board| format!("{board}\n")).collect();
+    let with_blank_between: String = boards.iter().map(|board| board.to_string() + "\n").collect();
     let mut spellings = vec![
         with_blank_between.replace('\n', "\r\n"),
         with_blank_between,
@@ -80,7 +80,7 @@ fn line_ends_and_spacing_change_nothing() {
 fn check_straddling<P: Draw>(longest: usize) {
     let boards = common::boards::<P>(4, 120, longest);
     let expected = common::answers(&boards);
-    let spaced: String = boards.iter().map(|board| format!("{board}\n\n")).collect();
+    let spaced: String = boards.iter().map(|board| board.to_string() + "\n\n").collect();
     for (records, lines) in [common::text(&boards), spaced, common::jsonl(&boards)]
         .map(|text| (text.clone(), text.lines().count()))
     {

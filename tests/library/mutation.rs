@@ -40,18 +40,18 @@ fn read_text<P: Puzzle>(bytes: &[u8], looks_ahead: bool) -> Reading {
         [first, ..] if is_friends => !b"-0123456789".contains(&first[0]),
         ref words => words.len() > 2,
     };
-    let mut lines = lines(bytes).peekable();
+    let mut rest = lines(bytes).peekable();
     until_fault::<P>(std::iter::from_fn(|| {
-        let size = numbers(lines.next()?);
+        let size = numbers(rest.next()?);
         let (height, width) = match size.as_deref() {
             Some(&[height, width]) => (height.into(), width.into()),
-            Some(&[side]) if !is_friends => (side.into(), side.into()),
+            Some(&[both]) if !is_friends => (both.into(), both.into()),
             _ => return Some(None),
         };
         let cells = |line| if is_friends { Some(words(line).concat()) } else { numbers(line) };
-        let rows: Option<Vec<_>> = lines.by_ref().take(height).map(cells).collect();
+        let rows: Option<Vec<_>> = rest.by_ref().take(height).map(cells).collect();
         let board = rows.and_then(|rows| Board::from_rows(rows).ok());
-        let has_surplus = looks_ahead && lines.peek().is_some_and(is_surplus);
+        let has_surplus = looks_ahead && rest.peek().is_some_and(is_surplus);
         Some(board.filter(|board| (board.height(), board.width()) == (height, width) && !has_surplus))
     }))
 }

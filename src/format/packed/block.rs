@@ -58,8 +58,8 @@ fn read_strip<'a>(wire: &mut Wire<'a>, frame: &Frame) -> Option<Strip<'a>> {
         && (sizes.len() == 2 || sizes.len() == 2 * len)
         && usize::from(sizes.iter().fold(0, |most, side| side.wrapping_sub(1).max(most))) < MAX_SIDE;
     fits.then_some(())?;
-    let mut planes = [&[][..]; MAX_DEPTH];
-    for plane in &mut planes[..depth] {
+    let mut bitboards = [&[][..]; MAX_DEPTH];
+    for plane in &mut bitboards[..depth] {
         wire.skip_padding();
         *plane = wire.bytes(plane_len)?;
     }
@@ -71,7 +71,7 @@ fn read_strip<'a>(wire: &mut Wire<'a>, frame: &Frame) -> Option<Strip<'a>> {
         places: places.as_chunks().0,
         sizes: sizes.as_chunks().0,
         labels,
-        planes,
+        planes: bitboards,
         next_block,
     })
 }
