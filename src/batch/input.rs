@@ -76,9 +76,15 @@ impl<'a> Input<'a> {
     }
 }
 
-impl<T: AsRef<Path>> From<T> for Input<'_> {
-    fn from(path: T) -> Self {
+impl<T: AsRef<Path> + ?Sized> From<&T> for Input<'_> {
+    fn from(path: &T) -> Self {
         Self::path(path.as_ref())
+    }
+}
+
+impl From<PathBuf> for Input<'_> {
+    fn from(path: PathBuf) -> Self {
+        Self::path(path)
     }
 }
 

@@ -5,16 +5,20 @@
 //! ```
 
 mod export;
+mod formatter;
 mod input;
 mod job;
+mod ledger;
 mod mapping;
 mod output;
 mod pipeline;
 mod scan;
 #[cfg(unix)]
 mod sigbus;
+mod sink;
 mod source;
 mod stream;
+mod writer;
 
 pub use export::{Convert, Solve};
 pub use input::Input;

@@ -10,6 +10,7 @@ mod encode;
 mod kernel;
 mod planes;
 mod reference;
+mod score;
 mod stage;
 mod transpose;
 

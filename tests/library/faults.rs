@@ -99,7 +99,7 @@ fn keeping_going_gives_each_board_one_line() {
             .collect();
         let text = good.to_owned() + &round.repeat(300);
         let expected = (expected, faults);
-        assert_eq!(keep_going(&Job::new(), file(&text)), expected, "{bad}");
+        assert_eq!(keep_going(&Job::new(), &file(&text)), expected, "{bad}");
         if keep_going(&Job::new(), stream(&format!("{good}{bad}"))).0.ends_with("invalid\n") {
             assert_eq!(keep_going(&Job::new(), trickle(text.as_bytes(), 20)), expected, "{bad}");
         }

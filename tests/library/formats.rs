@@ -11,11 +11,11 @@ fn check_round_trips<P: Draw>(seed: u64, count: usize, longest: usize) {
     let packed = convert(&Job::new(), stream(&jsonl), Format::Packed).unwrap();
     let bare = convert(&Job::new(), stream(&text), Format::Packed).unwrap();
     for job in jobs() {
-        assert!(convert(&job, file(&jsonl), Format::Packed).unwrap() == packed, "{job:?}");
+        assert!(convert(&job, &file(&jsonl), Format::Packed).unwrap() == packed, "{job:?}");
         assert!(convert(&job, trickle(text.as_bytes(), 3000), Format::Packed).unwrap() == bare, "{job:?}");
-        assert!(convert(&job, file(&packed), Format::Packed).unwrap() == packed, "{job:?}");
+        assert!(convert(&job, &file(&packed), Format::Packed).unwrap() == packed, "{job:?}");
         assert!(convert(&job, stream(&packed), Format::Jsonl).unwrap() == jsonl.as_bytes(), "{job:?}");
-        assert!(convert(&job, file(&bare), Format::Text).unwrap() == text.as_bytes(), "{job:?}");
+        assert!(convert(&job, &file(&bare), Format::Text).unwrap() == text.as_bytes(), "{job:?}");
         assert!(convert(&job, stream(&text), Format::Text).unwrap() == text.as_bytes(), "{job:?}");
 
         let mut solved = Vec::new();
@@ -60,7 +60,7 @@ fn check_spellings<P: Draw>() {
     let expected = common::answers(&boards);
     for spelling in spellings {
         for job in jobs() {
-            assert_eq!(job.answers(file(&spelling)).unwrap(), expected, "{job:?} {:?}", &spelling[..200]);
+            assert_eq!(job.answers(&file(&spelling)).unwrap(), expected, "{job:?} {:?}", &spelling[..200]);
             assert_eq!(
                 job.answers(trickle(spelling.as_bytes(), 700)).unwrap(),
                 expected,
@@ -122,7 +122,7 @@ fn an_input_may_hold_no_boards() {
     let packed = convert(&Job::new(), stream(""), Format::Packed).unwrap();
     for empty in [&b""[..], b"\n \r\n", &packed] {
         assert_eq!(Job::new().answers(stream(empty)).unwrap(), [0; 0]);
-        assert_eq!(Job::new().answers(file(empty)).unwrap(), [0; 0]);
+        assert_eq!(Job::new().answers(&file(empty)).unwrap(), [0; 0]);
     }
 }
 

@@ -71,7 +71,7 @@ fn any_missing_tail_is_an_error() {
         assert_eq!(damage(&packed[..len]), Damage::Truncated, "{len}");
     }
     let last_block = number(&packed[packed.len() - 8..]);
-    let (answers, error) = solve(&Job::new(), file(&packed[..last_block]));
+    let (answers, error) = solve(&Job::new(), &file(&packed[..last_block]));
     assert_eq!(answers.len(), 1030);
     assert!(
         matches!(error, Some(Error::Damaged { offset, damage: Damage::Truncated, .. }) if offset == last_block as u64)

@@ -1,0 +1,134 @@
+//! The stage of `solve` and `convert`: batches in, bytes out.
+
+use super::scan::Stage;
+use crate::buffer::Buffer;
+use crate::format::fields::{Fate, Field, Fields, Selection, Value};
+use crate::format::{answers, jsonl, packed, text};
+use crate::solver::Solver;
+use crate::strip::Boards;
+use crate::{Backend, Cause, Format, Puzzle};
+
+/// What a job writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Answers,
+    /// Records with the kernel's answers and rounds.
+    Solved(Format),
+    /// Records as they were read.
+    Copied(Format),
+}
+
+impl Content {
+    pub(super) fn format(self) -> Option<Format> {
+        match self {
+            Self::Answers => None,
+            Self::Solved(format) | Self::Copied(format) => Some(format),
+        }
+    }
+}
+
+/// Turns batches into bytes, on any thread.
+pub(super) struct Formatter {
+    backend: Backend,
+    content: Content,
+    selection: Selection,
+    copies_answers: bool,
+    /// Dropped fields that a batch may still carry: solved ones, and answers bound for their own file.
+    left_out: Vec<Field>,
+}
+
+/// Bytes for the main output and for the file of answers.
+#[derive(Default)]
+pub(super) struct Pages {
+    pub(super) main: Buffer,
+    pub(super) answers: Buffer,
+    pub(super) has_answers: bool,
+}
+
+impl Formatter {
+    pub(super) fn new(
+        backend: Backend,
+        content: Content,
+        dropped: Vec<String>,
+        copies_answers: bool,
+    ) -> Self {
+        let is_dropped = |field: Field| dropped.iter().any(|name| name.eq_ignore_ascii_case(field.name()));
+        let fate = |field: Field| match content {
+            _ if field == Field::Answer && copies_answers => Fate::Keep,
+            Content::Solved(_) if field != Field::Id => Fate::Drop,
+            Content::Answers => Fate::Drop,
+            _ if is_dropped(field) => Fate::Drop,
+            Content::Copied(Format::Text) => Fate::Refuse,
+            _ => Fate::Keep,
+        };
+        let (others, longest) = match content.format() {
+            None => (Fate::Drop, 0),
+            Some(Format::Jsonl) => (Fate::Keep, usize::MAX),
+            Some(Format::Text) => (Fate::Refuse, usize::MAX),
+            Some(Format::Packed) => (Fate::Refuse, packed::LONGEST_FIELD),
+        };
+        let (known, left_out) =
+            (Field::ALL.map(fate), Field::ALL.into_iter().filter(|&field| is_dropped(field)).collect());
+        Self {
+            backend,
+            content,
+            selection: Selection { known, others, dropped, longest },
+            copies_answers,
+            left_out,
+        }
+    }
+}
+
+impl Stage for Formatter {
+    type Product = Pages;
+
+    fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    fn needs_canonical(&self) -> bool {
+        self.content.format() == Some(Format::Packed)
+    }
+
+    fn process<P: Puzzle>(
+        &self,
+        solver: &mut Solver,
+        boards: &Boards<'_>,
+        fields: &mut Fields,
+        pages: &mut Pages,
+    ) {
+        let Some(format) = self.content.format() else {
+            return answers::write(self.backend, solver.answers::<P>(boards), &mut pages.main);
+        };
+        if self.content == Content::Solved(format) {
+            solver
+                .outcomes::<P>(boards)
+                .enumerate()
+                .for_each(|(board, outcome)| fields.set_outcome(board, outcome));
+        }
+        if self.copies_answers {
+            for answer in (0..boards.len).map(|board| fields.get(board, Field::Answer)) {
+                pages.has_answers |= answer != Value::Absent;
+                answer.write(&mut pages.answers);
+                pages.answers.push(b"\n");
+            }
+        }
+        self.left_out.iter().for_each(|&field| fields.remove(field));
+        match format {
+            Format::Text => text::write::<P>(self.backend, boards, &mut pages.main),
+            Format::Jsonl => jsonl::write::<P>(self.backend, boards, fields, &mut pages.main),
+            Format::Packed => packed::write_block::<P>(boards, fields, &mut pages.main),
+        }
+    }
+
+    fn mark_invalid(&self, cause: &Cause, pages: &mut Pages) {
+        match self.content {
+            Content::Answers => pages.main.push(answers::INVALID),
+            _ => jsonl::write_invalid(cause, &mut pages.main),
+        }
+    }
+
+    fn weight(pages: &Pages) -> usize {
+        pages.main.len() + pages.answers.len()
+    }
+}

@@ -1,0 +1,78 @@
+//! Gives every fault its line and board number.
+
+use super::scan::OnInvalid;
+use crate::format::Fault;
+use crate::{Cause, Error, InvalidBoard, Result, Summary};
+
+/// What has become of part of a chunk.
+#[derive(Default)]
+pub(super) struct Part<Product> {
+    pub(super) product: Product,
+    pub(super) valid: u64,
+    /// Each fault, and the valid boards of this part before it.
+    pub(super) faults: Vec<(u64, Fault)>,
+    /// The bytes and lines of the chunk, once it is finished.
+    pub(super) finished: (u64, u64),
+}
+
+/// What has been delivered of one input. Only here, in order, are line and board numbers known.
+#[derive(Default)]
+pub(super) struct Ledger<'a> {
+    file: &'a str,
+    pub(super) bytes: u64,
+    lines: u64,
+    valid: u64,
+    invalid: u64,
+    /// The valid boards before the last fault.
+    last_fault: Option<u64>,
+}
+
+impl<'a> Ledger<'a> {
+    pub(super) fn new(file: &'a str) -> Self {
+        Self { file, ..Self::default() }
+    }
+
+    /// Reports a part's faults and counts it in, leaving it empty.
+    pub(super) fn enter<Product>(
+        &mut self,
+        part: &mut Part<Product>,
+        on_invalid: Option<&OnInvalid<'_>>,
+        done: &mut Summary,
+    ) -> Result<()> {
+        for (valid_before, fault) in part.faults.drain(..) {
+            let is_local = fault.is_local();
+            match (self.locate(self.valid + valid_before, fault), on_invalid) {
+                (None, _) => {}
+                (Some(Error::Invalid(board)), Some(on_invalid)) if is_local => {
+                    on_invalid(&board);
+                    done.invalid += 1;
+                }
+                (Some(error), _) => return Err(error),
+            }
+        }
+        let (valid, (bytes, lines)) = (std::mem::take(&mut part.valid), std::mem::take(&mut part.finished));
+        (self.valid, self.bytes, self.lines) = (self.valid + valid, self.bytes + bytes, self.lines + lines);
+        (done.boards, done.bytes) = (done.boards + valid, done.bytes + bytes);
+        Ok(())
+    }
+
+    /// The error for a fault, or `None` for a row that is merely left over from the last one.
+    fn locate(&mut self, valid_before: u64, fault: Fault) -> Option<Error> {
+        let follows_fault = self.last_fault.replace(valid_before) == Some(valid_before);
+        let (file, boards_before) = (self.file.into(), valid_before + self.invalid);
+        let (line, board, cause, row) = match fault {
+            Fault::Board { line, cause, row } => {
+                self.invalid += 1;
+                (line, boards_before + 1, cause, row)
+            }
+            Fault::Stray { .. } if follows_fault => return None,
+            Fault::Stray { line, row } if boards_before == 0 => (line, 1, Cause::NoSizeLine, row),
+            Fault::Stray { line, row } => (line, boards_before, Cause::SurplusRow, row),
+            Fault::Field { line, unheld } => {
+                return Some(Error::Unheld { file, line: line.map(|line| self.lines + line + 1), unheld });
+            }
+            Fault::Damage { offset, damage } => return Some(Error::Damaged { file, offset, damage }),
+        };
+        Some(Box::new(InvalidBoard { file, line: self.lines + line + 1, board, cause, row }).into())
+    }
+}

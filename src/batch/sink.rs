@@ -1,0 +1,162 @@
+//! An open output. A file is replaced whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
+
+use super::output::Target;
+use crate::{Error, Output, Result};
+
+/// Regular files are written in pieces of this size. Linux then caches them in huge pages, which
+/// map several times faster.
+const PIECE: usize = 2 << 20;
+
+/// An open [`Output`]. Dropping it without a commit leaves a file as it was.
+pub(super) struct Sink<'a> {
+    name: String,
+    channel: Channel<'a>,
+    identity: Identity,
+    piece: Vec<u8>,
+}
+
+impl<'a> Sink<'a> {
+    /// Opens an output, without touching what it holds yet.
+    pub(super) fn open(Output { name, target }: Output<'a>) -> Result<Self> {
+        let opened = match target {
+            Target::Path(path) => open_path(&path),
+            Target::Stdout => Handle::stdout().and_then(open_in_place),
+            Target::Writer(writer) => Ok((Channel::InPlace(writer), Identity::None)),
+        };
+        match opened {
+            Ok((channel, identity)) => Ok(Self { name, channel, identity, piece: Vec::new() }),
+            Err(error) => Err(Error::Write { file: name, error }),
+        }
+    }
+
+    pub(super) fn refuse_if_input(&self, input: &Handle) -> Result<()> {
+        match &self.identity {
+            Identity::Existing(output) if output == input => {
+                Err(Error::SameFile { file: self.name.clone(), is_input: true })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn refuse_if_same(&self, other: &Self) -> Result<()> {
+        if self.identity != Identity::None && self.identity == other.identity {
+            return Err(Error::SameFile { file: self.name.clone(), is_input: false });
+        }
+        Ok(())
+    }
+
+    /// Runs `write`, and names this output in its error.
+    pub(super) fn attempt(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
+        write(self).map_err(|error| Error::Write { file: self.name.clone(), error })
+    }
+
+    /// Passes on what has been written, if anyone can see it before the commit.
+    pub(super) fn show(&mut self) -> Result<()> {
+        if matches!(self.channel, Channel::InPlace(_)) { self.attempt(Self::flush) } else { Ok(()) }
+    }
+
+    pub(super) fn commit(mut self) -> Result<()> {
+        self.attempt(Self::flush)?;
+        match self.channel {
+            Channel::Replacing(file) => {
+                file.commit().map_err(|error| Error::Write { file: self.name, error })
+            }
+            Channel::InPlace(_) => Ok(()),
+        }
+    }
+
+    fn write_piece(&mut self) -> io::Result<()> {
+        let written = self.channel.writer().write_all(&self.piece);
+        self.piece.clear();
+        written
+    }
+}
+
+impl Channel<'_> {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Replacing(file) => file,
+            Self::InPlace(writer) => writer,
+        }
+    }
+}
+
+impl Write for Sink<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.identity == Identity::None {
+            return self.channel.writer().write(bytes);
+        }
+        if self.piece.len() == PIECE {
+            self.write_piece()?;
+        }
+        let taken = bytes.len().min(PIECE - self.piece.len());
+        self.piece.extend_from_slice(&bytes[..taken]);
+        Ok(taken)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.write_piece()?;
+        self.channel.writer().flush()
+    }
+}
+
+enum Channel<'a> {
+    Replacing(AtomicWriteFile),
+    InPlace(Box<dyn Write + Send + 'a>),
+}
+
+/// The regular file that an output writes, if any.
+#[derive(PartialEq, Eq)]
+enum Identity {
+    Existing(Handle),
+    New(PathBuf),
+    None,
+}
+
+fn open_path<'a>(path: &Path) -> io::Result<(Channel<'a>, Identity)> {
+    // Opening for writing respects a read-only file, which a rename would not.
+    let existing = match File::options().write(true).open(path) {
+        Ok(file) => Handle::from_file(file)?,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let path = resolve_new(path)?;
+            return Ok((Channel::Replacing(AtomicWriteFile::open(&path)?), Identity::New(path)));
+        }
+        Err(error) => return Err(error),
+    };
+    // `/dev/stdout` may lead to a file that the shell has opened for appending.
+    let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+    if let Some(stream) = streams.find(|stream| *stream == existing) {
+        return open_in_place(stream);
+    }
+    if !existing.as_file().metadata()?.is_file() {
+        return open_in_place(existing);
+    }
+    Ok((Channel::Replacing(AtomicWriteFile::open(fs::canonicalize(path)?)?), Identity::Existing(existing)))
+}
+
+fn open_in_place<'a>(handle: Handle) -> io::Result<(Channel<'a>, Identity)> {
+    let file = handle.as_file().try_clone()?;
+    let identity = if file.metadata()?.is_file() { Identity::Existing(handle) } else { Identity::None };
+    Ok((Channel::InPlace(Box::new(file)), identity))
+}
+
+/// The full path of a file that does not exist yet, at the end of any symbolic links.
+fn resolve_new(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let is_folder =
+        path.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()));
+    let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), is_folder) else {
+        return Err(io::ErrorKind::IsADirectory.into());
+    };
+    match fs::read_link(&path) {
+        Ok(target) => resolve_new(&folder.join(target)),
+        Err(_) => Ok(fs::canonicalize(folder)?.join(name)),
+    }
+}
