@@ -3,7 +3,7 @@
 use crate::MAX_SIDE;
 
 /// The most bytes that one board may take in a text or JSON Lines file.
-pub(crate) const MAX_RECORD: usize = 4 << 20;
+pub(crate) const MAX_RECORD: usize = 1 << 20;
 
 /// The deepest that a JSON line's arrays and objects may nest.
 pub(crate) const MAX_NESTING: usize = 64;
@@ -27,18 +27,20 @@ pub enum Cause {
     SurplusRow,
     /// A board does not start with its size.
     #[error(
-        "expected a size line: rows and columns such as `4 5`, or one side for a square Block Game board"
+        "expected a size line with the rows and columns, such as `4 5`; only a square Block Game board may give one number"
     )]
     NoSizeLine,
     /// A record's `m` and `n` are not those of its board.
     #[error("the sizes given are {} and {}, but the board has {} and {}", .given.0, .given.1, count(.found.0, "row"), count(.found.1, "column"))]
     SizeMismatch { given: (String, String), found: (usize, usize) },
     /// A Friends cell is not a letter.
-    #[error("row {row}, column {col} holds {found:?}, which is no tile; tiles are the letters A to Z")]
+    #[error(
+        "row {row}, column {col} holds {found:?}, which is no tile; Friends tiles are the letters A to Z"
+    )]
     NotATile { row: usize, col: usize, found: String },
     /// A Block Game cell is not a number from 0 to 255.
     #[error(
-        "row {row}, column {col} holds {found:?}, which is no piece id; ids are 1 to 255, and 0 is empty"
+        "row {row}, column {col} holds {found:?}, which is no piece id; Block Game ids are 1 to 255, and 0 is empty"
     )]
     NotAnId { row: usize, col: usize, found: String },
     /// One letter appears in upper and in lower case.

@@ -24,14 +24,14 @@ pub enum Error {
     /// An output could not be created or written.
     #[error("cannot write {file}: {error}")]
     Write { file: String, error: io::Error },
-    /// Part of an input went missing while it was being read.
-    #[error("{file}: the file shrank or became unreadable while it was being read")]
-    Shrank { file: String },
+    /// An input was cut or written to while it was being read.
+    #[error("{file}: the file shrank, changed or became unreadable while it was being read")]
+    Changed { file: String },
     /// An output is also an input, or the job's other output.
     #[error("{file} is both an output and {}; write to another file", if *.is_input { "an input" } else { "the other output" })]
     SameFile { file: String, is_input: bool },
     /// An input holds one puzzle, where the job or its earlier inputs call for the other.
-    #[error("{file} holds {found} boards, but {expected} boards are expected; a file holds one puzzle")]
+    #[error("{file} holds {found} boards, but this job is for {expected} boards; it cannot mix the two")]
     WrongPuzzle { file: String, expected: PuzzleKind, found: PuzzleKind },
     /// The output format cannot hold a field of the input. Packed input has no lines.
     #[error("{file}{}: {unheld}", line.map(|line| format!(":{line}")).unwrap_or_default())]

@@ -30,7 +30,14 @@ fn check(name: &str, path: &Path, format: Format) {
         HEAP.reset_peak_usage();
         let solve = Solve::to(Output::writer("slow", Slow)).format(format);
         let solve = if format == Format::Packed { solve } else { solve.keep_going(|_| {}) };
-        Job::new().threads(2).solve([input], solve).unwrap();
+        let job = Job::new().threads(2);
+        if name == "long lines" {
+            let convert =
+                Convert::to(Output::writer("slow", Slow), format).answers_to(Output::writer("slow", Slow));
+            job.convert([input], convert).unwrap();
+        } else {
+            job.solve([input], solve).unwrap();
+        }
         assert!(HEAP.peak_usage() < 64 << 20, "{name} to {format} took {} MiB", HEAP.peak_usage_as_mb());
     }
 }
@@ -45,6 +52,7 @@ fn two_threads_need_less_than_64_mib() {
             if piece < 254 && matches!(cell, (0, 0) | (1, 0..=2)) { piece as u8 + 1 } else { 0 }
         })
     };
+    let long_line = |field| format!("{{\"board\":[\"A\"],\"{field}\":\"{}\"}}\n", "x".repeat(1_048_000));
     let cases = [
         ("tiny boards", "1 1\nA\n".to_owned(), 20),
         (
@@ -60,7 +68,7 @@ fn two_threads_need_less_than_64_mib() {
             90,
         ),
         ("mixed boards", common::text(&common::boards::<Friends>(0, 3000, 64)), 30),
-        ("long lines", format!("{{\"board\":[\"A\"],\"note\":\"{}\"}}\n", "x".repeat(4_000_000)), 70),
+        ("long lines", ["id", "answer", "note"].map(long_line).concat(), 70),
         ("invalid lines", "{\"board\":[\"A\"]}\n".to_owned() + &"x\n".repeat(1000), 1),
     ];
     for (name, record, megabytes) in cases {

@@ -144,7 +144,7 @@ impl<'a> Export<'a> {
         let scan = Scan { job, stage: &stage, on_invalid: self.on_invalid.as_deref() };
         match scan.run(inputs, &mut |origin, pages| writer.write(origin, pages)) {
             Ok(summary) => writer.commit(summary).map(|()| summary),
-            Err(error) => writer.show().and(Err(error)),
+            Err(error) => Err(writer.abandon(error)),
         }
     }
 }

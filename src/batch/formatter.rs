@@ -121,10 +121,10 @@ impl Stage for Formatter {
         }
     }
 
-    fn mark_invalid(&self, cause: &Cause, pages: &mut Pages) {
+    fn mark_invalid(&self, id: &[u8], cause: &Cause, pages: &mut Pages) {
         match self.content {
             Content::Answers => pages.main.push(answers::INVALID),
-            _ => jsonl::write_invalid(cause, &mut pages.main),
+            _ => jsonl::write_invalid(id, cause, &mut pages.main),
         }
     }
 

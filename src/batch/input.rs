@@ -63,6 +63,11 @@ impl<'a> Input<'a> {
         Some((handle, len))
     }
 
+    pub(super) fn check_exists(&self) -> Result<()> {
+        let Origin::Path(path) = &self.origin else { return Ok(()) };
+        fs::metadata(path).map(drop).map_err(|error| Error::Read { file: self.name.clone(), error })
+    }
+
     pub(super) fn open(self) -> Result<(String, Opened<'a>)> {
         let file = match self.origin {
             Origin::Path(path) => File::open(path),

@@ -23,8 +23,8 @@ pub(super) struct Ledger<'a> {
     lines: u64,
     valid: u64,
     invalid: u64,
-    /// The valid boards before the last fault.
-    last_fault: Option<u64>,
+    /// The valid boards before the last fault, if the rows after that fault are part of it.
+    open_fault: Option<u64>,
 }
 
 impl<'a> Ledger<'a> {
@@ -58,10 +58,11 @@ impl<'a> Ledger<'a> {
 
     /// The error for a fault, or `None` for a row that is merely left over from the last one.
     fn locate(&mut self, valid_before: u64, fault: Fault) -> Option<Error> {
-        let follows_fault = self.last_fault.replace(valid_before) == Some(valid_before);
+        let follows_fault = self.open_fault == Some(valid_before);
+        self.open_fault = fault.takes_following_rows().then_some(valid_before);
         let (file, boards_before) = (self.file.into(), valid_before + self.invalid);
         let (line, board, cause, row) = match fault {
-            Fault::Board { line, cause, row } => {
+            Fault::Board { line, cause, row, .. } => {
                 self.invalid += 1;
                 (line, boards_before + 1, cause, row)
             }

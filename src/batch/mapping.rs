@@ -6,7 +6,7 @@ use std::fs::File;
 use std::hint::black_box;
 use std::io::{Seek, SeekFrom};
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use memmap2::{Mmap, MmapOptions};
 
@@ -26,13 +26,15 @@ pub(super) struct Mapping {
     guard: super::sigbus::Guard,
     map: Mmap,
     file: File,
-    /// The file's length when it was mapped.
+    /// The file's length and time of change when it was mapped.
     end: u64,
+    modified: Option<SystemTime>,
 }
 
 impl Mapping {
     /// Maps a file from its current position on. Gives the file back if it must be streamed.
     pub(super) fn new(mut file: File) -> Result<Self, File> {
+        let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
         let Some((map, end)) = map_rest(&mut file) else { return Err(file) };
         #[cfg(unix)]
         let Some(guard) = super::sigbus::Guard::new(&map) else { return Err(file) };
@@ -44,6 +46,7 @@ impl Mapping {
             map,
             file,
             end,
+            modified,
         })
     }
 
@@ -57,7 +60,9 @@ impl Mapping {
         if self.guard.has_faulted() {
             return false;
         }
-        self.file.metadata().is_ok_and(|metadata| metadata.len() >= self.end)
+        self.file
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() == self.end && metadata.modified().ok() == self.modified)
     }
 
     /// Whether reading in place beats copying. It does when the file is cached in huge pages, as

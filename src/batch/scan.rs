@@ -8,7 +8,7 @@ use super::pipeline::Pipeline;
 use super::source::{Source, Span};
 use crate::buffer::Buffer;
 use crate::format::fields::{Fields, Selection};
-use crate::format::{Cutter, Event, Fault, Reader};
+use crate::format::{Cutter, Event, Fault, Patience, Reader};
 use crate::puzzle::with_puzzle;
 use crate::solver::Solver;
 use crate::strip::Boards;
@@ -39,8 +39,8 @@ pub(super) trait Stage: Sync {
         product: &mut Self::Product,
     );
 
-    /// Marks the place of an invalid board that the job goes on past.
-    fn mark_invalid(&self, _cause: &Cause, _product: &mut Self::Product) {}
+    /// Marks the place of an invalid board that the job goes on past. `id` is JSON, or empty.
+    fn mark_invalid(&self, _id: &[u8], _cause: &Cause, _product: &mut Self::Product) {}
 
     /// About how many bytes a product takes.
     fn weight(product: &Self::Product) -> usize;
@@ -52,7 +52,7 @@ pub(super) struct Origin<'a> {
     pub(super) file: &'a str,
     pub(super) puzzle: PuzzleKind,
     /// Whether someone may be waiting for these results before sending more input.
-    pub(super) is_stream: bool,
+    pub(super) is_awaited: bool,
 }
 
 /// Takes a product, in input order, and leaves it empty.
@@ -80,21 +80,25 @@ impl<T: Stage> Scan<'_, T> {
         inputs: Vec<Input<'_>>,
         consume: &mut Consume<'_, T::Product>,
     ) -> Result<Summary> {
-        let wants_total = self.job.on_progress.is_some();
-        let total_bytes =
-            inputs.iter().map(|input| wants_total.then(|| input.regular_file())?.map(|(_, len)| len)).sum();
+        let total_bytes: Option<u64> =
+            inputs.iter().map(|input| input.regular_file().map(|(_, len)| len)).sum();
+        let patience = match (self.on_invalid, self.job.puzzle) {
+            (None, _) => Patience::None,
+            (Some(_), Some(_)) => Patience::ForFormat,
+            (Some(_), None) => Patience::ForPuzzle,
+        };
         let mut progress = Progress { done: Summary::default(), total_bytes };
         for input in inputs {
             let (name, mut opened) = input.open()?;
             let mut source = Source::new(&name, &mut opened);
-            let detected = source.detect(self.on_invalid.is_some())?;
+            let detected = source.detect(patience)?;
             let puzzle = match (self.job.puzzle, detected.puzzle) {
                 (Some(expected), Some(found)) if expected != found && detected.format == Format::Packed => {
                     return Err(Error::WrongPuzzle { file: name.clone(), expected, found });
                 }
                 (chosen, found) => chosen.or(found).unwrap_or(PuzzleKind::Friends),
             };
-            let origin = Origin { file: &name, puzzle, is_stream: source.mapping().is_none() };
+            let origin = Origin { file: &name, puzzle, is_awaited: total_bytes.is_none() };
             with_puzzle!(puzzle, P => self.run_one::<P>(source, detected.format, origin, &mut progress, consume))?;
         }
         Ok(progress.done)
@@ -138,7 +142,7 @@ impl<T: Stage> Scan<'_, T> {
             },
             deliver: |part: &mut Part<T::Product>| {
                 if !mapping.is_none_or(Mapping::is_intact) {
-                    return Err(Error::Shrank { file: origin.file.into() });
+                    return Err(Error::Changed { file: origin.file.into() });
                 }
                 if part.valid > 0 || !part.faults.is_empty() && self.on_invalid.is_some() {
                     consume(origin, &mut part.product)?;
@@ -165,8 +169,8 @@ impl<T: Stage> Scan<'_, T> {
                 part.valid += boards.len as u64;
             }
             Event::Fault(fault) if self.on_invalid.is_some() && fault.is_local() => {
-                if let Fault::Board { cause, .. } = &fault {
-                    self.stage.mark_invalid(cause, &mut part.product);
+                if let Fault::Board { cause, id, .. } = &fault {
+                    self.stage.mark_invalid(id, cause, &mut part.product);
                 }
                 part.faults.push((part.valid, fault));
             }

@@ -57,9 +57,13 @@ impl<'a> Sink<'a> {
         write(self).map_err(|error| Error::Write { file: self.name.clone(), error })
     }
 
+    pub(super) fn is_all_or_nothing(&self) -> bool {
+        matches!(self.channel, Channel::Replacing(_))
+    }
+
     /// Passes on what has been written, if anyone can see it before the commit.
     pub(super) fn show(&mut self) -> Result<()> {
-        if matches!(self.channel, Channel::InPlace(_)) { self.attempt(Self::flush) } else { Ok(()) }
+        if self.is_all_or_nothing() { Ok(()) } else { self.attempt(Self::flush) }
     }
 
     pub(super) fn commit(mut self) -> Result<()> {
@@ -121,8 +125,8 @@ enum Identity {
 }
 
 fn open_path<'a>(path: &Path) -> io::Result<(Channel<'a>, Identity)> {
-    // Opening for writing respects a read-only file, which a rename would not.
-    let existing = match File::options().write(true).open(path) {
+    // Opening it for writing respects a read-only file, which a rename would not.
+    let existing = match File::options().append(true).open(path) {
         Ok(file) => Handle::from_file(file)?,
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let path = resolve_new(path)?;
@@ -135,10 +139,18 @@ fn open_path<'a>(path: &Path) -> io::Result<(Channel<'a>, Identity)> {
     if let Some(stream) = streams.find(|stream| *stream == existing) {
         return open_in_place(stream);
     }
-    if !existing.as_file().metadata()?.is_file() {
+    if !existing.as_file().metadata()?.is_file() || names_descriptor(path) {
         return open_in_place(existing);
     }
     Ok((Channel::Replacing(AtomicWriteFile::open(fs::canonicalize(path)?)?), Identity::Existing(existing)))
+}
+
+/// Whether a path such as `/dev/fd/3` stands for a file that is open already, and so must not be replaced.
+fn names_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    folder.is_some_and(|folder| {
+        folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
+    })
 }
 
 fn open_in_place<'a>(handle: Handle) -> io::Result<(Channel<'a>, Identity)> {

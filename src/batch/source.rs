@@ -6,9 +6,9 @@ use super::mapping::Mapping;
 use super::stream::Stream;
 use crate::buffer::Buffer;
 use crate::cause::MAX_RECORD;
-use crate::format::{Chunk, CopyAt, Cutter, Detected, detect};
+use crate::format::{Chunk, CopyAt, Cutter, Detected, Patience, detect};
 use crate::grid::Grid;
-use crate::{Damage, Error, Result};
+use crate::{Damage, Error, Format, Result};
 
 /// The bytes in a chunk of a mapped file: enough that threads seldom meet.
 const MAPPED_CHUNK: usize = 2 << 20;
@@ -101,12 +101,16 @@ impl<'s, 'a> Source<'s, 'a> {
     }
 
     /// Recognises the input, reading no more of it than that takes.
-    pub(super) fn detect(&mut self, look_past_faults: bool) -> Result<Detected> {
+    pub(super) fn detect(&mut self, patience: Patience) -> Result<Detected> {
         loop {
             let (bytes, is_last) = self.available();
+            // Only its name can show that an empty file is a packed one cut down to nothing.
+            if bytes.is_empty() && is_last && Format::from_path(self.name) == Some(Format::Packed) {
+                return Err(self.damaged((0, Damage::Truncated)));
+            }
             // Blank lines without end must not fill the memory.
             let is_enough = is_last || bytes.len() > 2 * MAX_RECORD;
-            match detect(bytes, is_enough, look_past_faults) {
+            match detect(bytes, is_enough, patience) {
                 Ok(Some(detected)) => return Ok(detected),
                 Ok(None) => self.fill(2 * bytes.len().min(MAX_RECORD), Some(&|| true))?,
                 Err(damage) => return Err(self.damaged((0, damage))),
@@ -135,6 +139,10 @@ impl<'s, 'a> Source<'s, 'a> {
                 self.take(len, buffer);
                 return Ok(Some(span));
             }
+            if is_last && known > 0 {
+                // Some record always ends by the end of the input, unless the bytes are changing.
+                return Err(Error::Changed { file: self.name.into() });
+            }
             if is_last || !self.fill(known + STREAM_CHUNK, Some(wait))? {
                 return Ok(None);
             }
@@ -156,7 +164,7 @@ impl<'s, 'a> Source<'s, 'a> {
         if self.mapping().is_none_or(Mapping::is_intact) {
             Error::Damaged { file, offset, damage }
         } else {
-            Error::Shrank { file }
+            Error::Changed { file }
         }
     }
 }

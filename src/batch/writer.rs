@@ -29,6 +29,10 @@ impl<'a> Writer<'a> {
     ) -> Result<Self> {
         let (main, answers) = (Sink::open(main)?, answers.map(Sink::open).transpose()?);
         answers.iter().try_for_each(|answers| answers.refuse_if_same(&main))?;
+        if main.is_all_or_nothing() {
+            // Nothing would be kept of the work before a missing input, so none is done.
+            inputs.iter().try_for_each(Input::check_exists)?;
+        }
         for (input, _) in inputs.iter().filter_map(Input::regular_file) {
             answers.iter().chain([&main]).try_for_each(|sink| sink.refuse_if_input(&input))?;
         }
@@ -50,20 +54,30 @@ impl<'a> Writer<'a> {
         self.has_answers |= pages.has_answers;
         pages.main.clear();
         pages.answers.clear();
-        if origin.is_stream { self.show() } else { Ok(()) }
+        if origin.is_awaited { self.show() } else { Ok(()) }
     }
 
     fn sinks(&mut self) -> impl Iterator<Item = &mut Sink<'a>> {
         self.answers.iter_mut().chain([&mut self.main])
     }
 
-    pub(super) fn show(&mut self) -> Result<()> {
+    /// Ends a job that has failed. Files stay as they were; other outputs get the results so far.
+    pub(super) fn abandon(mut self, error: Error) -> Error {
+        // The first error is the one to report, whatever else then goes wrong.
+        if self.format == Some(Format::Packed) && !matches!(error, Error::Write { .. }) {
+            let _ = self.main.attempt(|main| self.packer.flush(main));
+        }
+        let _ = self.show();
+        error
+    }
+
+    fn show(&mut self) -> Result<()> {
         self.sinks().try_for_each(Sink::show)
     }
 
     pub(super) fn commit(mut self, summary: Summary) -> Result<()> {
         if self.answers.is_some() && !self.has_answers && summary.boards > 0 {
-            return self.show().and(Err(Error::NoAnswers));
+            return Err(self.abandon(Error::NoAnswers));
         }
         if self.format == Some(Format::Packed) {
             self.main.attempt(|main| self.packer.finish(main))?;

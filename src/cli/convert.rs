@@ -47,5 +47,5 @@ pub(super) fn run(Args { files, output, answers, work }: Args) -> Result<(), Fai
     }
     let meter = Meter::start("Converted", options::is_typed(&files), output.is_stdout() || answers_to_stdout);
     let result = work.job(&meter).convert(options::inputs(&files), convert);
-    meter.finish(result, output.is_stdout() && answers.is_none())
+    meter.finish(result, answers.is_none())
 }

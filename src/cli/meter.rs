@@ -61,16 +61,21 @@ impl Meter {
         }
     }
 
-    /// Clears the bar and gives the closing line. If the job's only output was standard output,
+    /// Clears the bar and gives the closing line. If the job had only one output,
     /// a reader that has left (`| head`) is no failure.
-    pub(super) fn finish(&self, result: bitfall::Result<Summary>, only_stdout: bool) -> Result<(), Failure> {
+    pub(super) fn finish(
+        &self,
+        result: bitfall::Result<Summary>,
+        has_one_output: bool,
+    ) -> Result<(), Failure> {
         self.bar.get().inspect(|bar| bar.finish_and_clear());
         match result {
             Ok(summary) if io::stderr().is_terminal() => {
                 _ = writeln!(io::stderr(), "{}", self.closing_line(summary));
             }
             Ok(_) => {}
-            Err(Error::Write { error, .. }) if error.kind() == io::ErrorKind::BrokenPipe && only_stdout => {}
+            Err(Error::Write { error, .. })
+                if error.kind() == io::ErrorKind::BrokenPipe && has_one_output => {}
             Err(error) => return Err(Failure::Job(error)),
         }
         Ok(())

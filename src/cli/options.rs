@@ -84,7 +84,7 @@ impl OutputOptions {
 
     /// Each name as given, and its parts between commas.
     pub(super) fn dropped(&self) -> impl Iterator<Item = &str> {
-        self.dropped.iter().flat_map(|names| names.split(',').chain([names.as_str()]))
+        self.dropped.iter().flat_map(|names| names.split(',').map(str::trim).chain([names.as_str()]))
     }
 
     /// The format that was asked for, by name or by extension.
@@ -113,7 +113,7 @@ impl OutputOptions {
 
 fn droppable(names: &str) -> Result<String, &'static str> {
     let is_board = |name: &str| ["board", "m", "n"].iter().any(|part| part.eq_ignore_ascii_case(name));
-    if names.split(',').any(is_board) {
+    if names.split(',').map(str::trim).any(is_board) {
         Err("a board and its sizes cannot be dropped")
     } else {
         Ok(names.into())

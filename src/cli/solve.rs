@@ -46,6 +46,6 @@ pub(super) fn run(Args { files, output, keep_going, work }: Args) -> Result<(), 
         });
     }
     let result = work.job(&meter).solve(options::inputs(&files), solve);
-    meter.finish(result, output.is_stdout())?;
+    meter.finish(result, true)?;
     if saw_invalid.into_inner() { Err(Failure::Reported) } else { Ok(()) }
 }

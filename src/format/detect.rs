@@ -1,6 +1,6 @@
 //! Recognising the format and the puzzle from the first bytes of an input.
 
-use super::lines::{Lines, Stop};
+use super::lines::{Line, Lines, Stop};
 use super::{Format, jsonl, packed, text};
 use crate::cause::MAX_RECORD;
 use crate::{Damage, PuzzleKind};
@@ -13,14 +13,19 @@ pub(crate) struct Detected {
     pub(crate) puzzle: Option<PuzzleKind>,
 }
 
+/// How far to look when the first record is no board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Patience {
+    /// No further: the job ends at that record.
+    None,
+    /// Until a line shows the format. The puzzle has been given.
+    ForFormat,
+    /// Until a board shows both.
+    ForPuzzle,
+}
+
 /// Looks at the start of an input. Returns `None` if more of it must arrive first.
-///
-/// With `look_past_faults`, a first record that is no board leaves the decision to a later one.
-pub(crate) fn detect(
-    bytes: &[u8],
-    is_last: bool,
-    look_past_faults: bool,
-) -> Result<Option<Detected>, Damage> {
+pub(crate) fn detect(bytes: &[u8], is_last: bool, patience: Patience) -> Result<Option<Detected>, Damage> {
     if packed::may_start(bytes) {
         let puzzle = packed::read_header(bytes);
         return match puzzle {
@@ -28,21 +33,31 @@ pub(crate) fn detect(
             _ => Ok(Some(Detected { format: Format::Packed, puzzle: puzzle? })),
         };
     }
-    let mut lines = Lines::new(bytes, is_last);
-    let (mut format, mut puzzle) = (None, None);
-    while puzzle.is_none() && (format.is_none() || look_past_faults && lines.at < MAX_RECORD) {
-        let found = lines.next().and_then(|line| {
-            let is_json = line.text.trim_ascii_start().starts_with(b"{");
-            match format.get_or_insert(if is_json { Format::Jsonl } else { Format::Text }) {
-                Format::Jsonl => Ok(jsonl::puzzle_of(line.text)),
-                _ => text::puzzle_of(line, lines),
-            }
-        });
-        match found {
-            Ok(found) => puzzle = found,
+    let (mut lines, mut likely) = (Lines::new(bytes, is_last), None);
+    loop {
+        let (format, puzzle) = match lines.next().and_then(|line| examine(line, lines)) {
+            Ok(found) => found,
             Err(Stop::Pending) => return Ok(None),
             Err(Stop::End | Stop::TooLong) => break,
+        };
+        if let (Some(format), Some(_)) = (format, puzzle) {
+            return Ok(Some(Detected { format, puzzle }));
+        }
+        likely = likely.or(format);
+        if patience == Patience::None
+            || patience == Patience::ForFormat && likely.is_some()
+            || lines.at > MAX_RECORD
+        {
+            break;
         }
     }
-    Ok(Some(Detected { format: format.unwrap_or(Format::Text), puzzle }))
+    Ok(Some(Detected { format: likely.unwrap_or(Format::Text), puzzle: None }))
+}
+
+/// What one line shows of the format and the puzzle. `after` stands just past it.
+fn examine(line: Line<'_>, after: Lines<'_>) -> Result<(Option<Format>, Option<PuzzleKind>), Stop> {
+    if line.text.trim_ascii_start().starts_with(b"{") {
+        return Ok((Some(Format::Jsonl), jsonl::puzzle_of(line.text)));
+    }
+    Ok((text::is_numbers(line.text).then_some(Format::Text), text::puzzle_of(line, after)?))
 }

@@ -13,6 +13,11 @@ pub(super) const fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+/// What stands between cells. A line of nothing else, such as a spreadsheet's empty row, counts as blank.
+pub(super) fn is_separator(byte: u8) -> bool {
+    is_blank(byte) || matches!(byte, b',' | b';')
+}
+
 /// A line that is not blank, without its newline.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
@@ -80,7 +85,7 @@ impl<'a> Lines<'a> {
     pub(super) fn skip_blank(&mut self, end: usize) {
         let mut ahead = *self;
         while ahead.at < end
-            && ahead.any_line(ahead.at).is_ok_and(|line| line.text.iter().copied().all(is_blank))
+            && ahead.any_line(ahead.at).is_ok_and(|line| line.text.iter().copied().all(is_separator))
         {
             *self = ahead;
         }
@@ -90,7 +95,7 @@ impl<'a> Lines<'a> {
     pub(super) fn next_within(&mut self, start: usize) -> Result<Line<'a>, Stop> {
         loop {
             let line = self.any_line(start)?;
-            if !line.text.iter().copied().all(is_blank) {
+            if !line.text.iter().copied().all(is_separator) {
                 return Ok(line);
             }
         }

@@ -21,7 +21,7 @@ use std::fmt;
 use std::path::Path;
 
 pub(crate) use chunk::{Chunk, CopyAt, Cutter};
-pub(crate) use detect::{Detected, detect};
+pub(crate) use detect::{Detected, Patience, detect};
 pub(crate) use reader::{Event, Fault, Reader};
 
 /// A way of storing boards. Readers recognise it from the content.

@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::cells::Cells;
-use super::fields::{Fields, Selection};
+use super::fields::{Field, Fields, Selection};
 use super::lines::{Line, Lines, Stop, excerpt};
 use super::numbers::Tokens;
 use super::window::Windows;
 use super::{Chunk, Format, jsonl, packed, text};
 use crate::board::encode;
+use crate::buffer::Buffer;
 use crate::grid::Size;
 use crate::strip::{Batch, Boards};
 use crate::{Backend, Cause, Damage, Puzzle, Unheld};
@@ -22,8 +23,8 @@ pub(crate) enum Event<'a> {
 /// Something wrong in a chunk. Lines count from 0 at the chunk's start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
-    /// An invalid board.
-    Board { line: u64, cause: Cause, row: String },
+    /// An invalid board, with its id as JSON if that is known and wanted.
+    Board { line: u64, cause: Cause, row: String, id: Vec<u8> },
     /// A row outside any board.
     Stray { line: u64, row: String },
     /// A field that the output cannot hold. Packed input has no lines.
@@ -34,7 +35,7 @@ pub(crate) enum Fault {
 
 impl Fault {
     pub(super) fn at(line: Line<'_>, cause: Cause) -> Self {
-        Self::Board { line: line.number, cause, row: excerpt(line.text) }
+        Self::Board { line: line.number, cause, row: excerpt(line.text), id: Vec::new() }
     }
 
     /// The record at `lines` has no end in sight.
@@ -42,6 +43,15 @@ impl Fault {
         let start = &lines.rest()[..lines.rest().len().min(4096)];
         let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
         Self::at(Line { text: first_line, number: lines.number }, Cause::TooLong)
+    }
+
+    /// Whether stray rows after it belong to it, because it leaves the end of its board unknown.
+    pub(crate) fn takes_following_rows(&self) -> bool {
+        use Cause::{NoSizeLine, SizeOutOfRange, SurplusRow};
+        matches!(
+            self,
+            Self::Stray { .. } | Self::Board { cause: NoSizeLine | SizeOutOfRange { .. } | SurplusRow, .. }
+        )
     }
 
     /// Whether reading can go on after it.
@@ -133,8 +143,19 @@ impl<'a> Reader<'a> {
             } else {
                 jsonl::read_plain::<P>(self, lines)
             };
-            read.inspect_err(|_| self.fields.truncate(self.batch.len()))?;
+            read.map_err(|fault| self.with_id(fault))?;
         }
+    }
+
+    /// Forgets the fields of a record that has failed, but for its id, which goes to the fault.
+    fn with_id(&mut self, mut fault: Fault) -> Fault {
+        if let Fault::Board { id, .. } = &mut fault {
+            let mut json = Buffer::default();
+            self.fields.get(self.batch.len(), Field::Id).write(&mut json);
+            *id = json.to_vec();
+        }
+        self.fields.truncate(self.batch.len());
+        fault
     }
 
     /// Validates the board that a plain reader has put in `cells`, and adds it to the batch.

@@ -40,7 +40,7 @@ fn an_invalid_board_is_shown_after_the_answers_before_it() {
     let shell = Shell::new();
     shell.write("bad.txt", "2 2\nAA\nAA\n2 2\nAA\nA\x1b[2J\n2 2\nAB\nBA\n");
     let message = "error: bad.txt:6: board 2: row 2, column 2 holds \"\\u{1b}\", which is no tile; \
-                   tiles are the letters A to Z\n  6 | A\\u{1b}[2J\n";
+                   Friends tiles are the letters A to Z\n  6 | A\\u{1b}[2J\n";
     assert_eq!(shell.run("bitfall solve bad.txt"), (2, "4\n".into(), message.into()));
     assert_eq!(
         shell.run("bitfall solve bad.txt --keep-going"),
@@ -56,6 +56,26 @@ fn an_invalid_board_is_shown_after_the_answers_before_it() {
 }
 
 #[test]
+fn an_invalid_record_keeps_its_id() {
+    let (_, line, _) = Shell::new()
+        .run(r#"echo '{"board":["A","?"],"id":"k"}' | bitfall solve --keep-going --format jsonl"#);
+    assert!(line.starts_with(r#"{"id":"k","answer":"invalid","error":"row 2"#), "{line}");
+}
+
+#[test]
+fn a_packed_file_cut_to_nothing_or_by_an_error_does_not_pass_for_whole() {
+    let shell = Shell::new();
+    assert!(shell.error(": > empty.bfb; bitfall solve empty.bfb").contains("cut short"));
+    for (boards, answers) in [("0 0\n", ""), ("2 2\nAA\nAA\n0 0\n", "4\n")] {
+        shell.write("bad.txt", boards);
+        let (status, stdout, stderr) =
+            shell.run("bitfall convert bad.txt --format packed 2> log | bitfall solve");
+        assert_eq!((status, stdout.as_str()), (2, answers));
+        assert!(stderr.contains("cut short"), "{stderr}");
+    }
+}
+
+#[test]
 fn unreadable_inputs_are_named() {
     let shell = Shell::new();
     assert!(
@@ -65,7 +85,7 @@ fn unreadable_inputs_are_named() {
     assert!(
         shell
             .error("bitfall solve /dev/zero")
-            .starts_with("error: /dev/zero:1: board 1: the line or board is longer than 4 MiB")
+            .starts_with("error: /dev/zero:1: board 1: the line or board is longer than 1 MiB")
     );
     assert!(
         shell

@@ -97,6 +97,7 @@ fn devices_and_fifos_are_written_in_place() {
         shell.run("echo first > log; bitfall solve in.txt -o /dev/stdout >> log; cat log"),
         success("first\n4\n")
     );
+    assert_eq!(shell.run("bitfall solve in.txt -o /dev/fd/3 3>> log; cat log"), success("first\n4\n4\n"));
 }
 
 #[test]

@@ -45,5 +45,7 @@ fn each_board_is_answered_without_waiting_for_more() {
 fn a_closed_pipe_ends_the_run_quietly() {
     let shell = Shell::new();
     let script = r#"yes '{"board":["AA","AA"]}' 2> /dev/null | (bitfall solve; echo $? > status) | head -n 1; cat status"#;
-    assert_eq!(shell.run(script), success("4\n0\n"));
+    for script in [script.into(), script.replace("solve", "solve -o /dev/stdout")] {
+        assert_eq!(shell.run(&script), success("4\n0\n"));
+    }
 }

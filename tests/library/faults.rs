@@ -33,6 +33,9 @@ const CASES: &[(&str, &str, u64, &str, &str)] = &[
     (FRIENDS, "2 2\nAB\naB\n", 3, "both cases of A", "aB"),
     (FRIENDS, "65 2\nAA\nAA\n", 1, "the board is 65x2", "65 2"),
     (FRIENDS, "0 0\n", 1, "the board is 0x0", "0 0"),
+    (FRIENDS, "x 2\nAA\nAA\n", 1, "expected a size line", "x 2"),
+    (FRIENDS, "2x2\nAA\nAA\n", 1, "expected a size line", "2x2"),
+    (FRIENDS, "2 2\nAA\nAA\n1A\n", 4, "surplus row", "1A"),
     (FRIENDS, "2 x\nAA\nAA\n", 1, "expected a size line", "2 x"),
     (
         BLOCKS,
@@ -113,6 +116,20 @@ fn keeping_going_looks_past_a_bad_first_board_for_the_puzzle() {
 }
 
 #[test]
+fn keeping_going_looks_past_a_bad_first_line_for_the_format() {
+    let cut = format!("9]]}}\n{BLOCKS_JSON}");
+    for job in [Job::new(), Job::new().puzzle(bitfall::PuzzleKind::Blocks)] {
+        assert_eq!(keep_going(&job, stream(&cut)), ("invalid\n1\n".into(), vec![(1, 1)]));
+    }
+}
+
+#[test]
+fn rows_after_a_whole_invalid_board_are_reported_too() {
+    let text = format!("2 2\nA?\nAA\nAB\nBA\n{FRIENDS}");
+    assert_eq!(keep_going(&Job::new(), &file(text)), ("invalid\n4\n".into(), vec![(2, 1), (4, 1)]));
+}
+
+#[test]
 fn a_stream_answers_a_board_before_it_sees_a_surplus_row() {
     let text = "2 2\nAA\nAA\nBB\nCC\n2 2\nAB\nAB\n";
     for input in [stream(text), trickle(text.as_bytes(), 1)] {
@@ -157,17 +174,19 @@ fn nesting_is_limited() {
     };
     assert_eq!(Job::new().answers(stream(&nested(63))).unwrap(), [0, 0]);
     assert_eq!(cause_of(nested(64).as_bytes()), Cause::TooDeep);
-    assert_eq!(cause_of(nested(1_000_000).as_bytes()), Cause::TooDeep);
+    assert_eq!(cause_of(nested(400_000).as_bytes()), Cause::TooDeep);
 }
 
 #[cfg(unix)]
 #[test]
-fn a_file_that_shrinks_is_an_error() {
-    /// Cuts the file when the first answers arrive.
+fn a_file_that_shrinks_or_changes_is_an_error() {
+    /// Sets the file's length and dates it when the first answers arrive.
     struct Saboteur<'a>(&'a std::fs::File, u64, Vec<u8>);
     impl Write for Saboteur<'_> {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0.set_len(self.1).and_then(|()| self.2.write(bytes))
+            self.0.set_len(self.1)?;
+            self.0.set_modified(std::time::UNIX_EPOCH)?;
+            self.2.write(bytes)
         }
         fn flush(&mut self) -> io::Result<()> {
             Ok(())
@@ -178,13 +197,13 @@ fn a_file_that_shrinks_is_an_error() {
     let expected: String =
         common::answers(&boards).repeat(400).iter().map(|answer| answer.to_string() + "\n").collect();
     for content in [convert(&Job::new(), stream(&text), Format::Packed).unwrap(), text.into_bytes()] {
-        for (threads, left) in [(1, 0), (2, content.len() / 2), (2, content.len() - 1)] {
+        for (threads, left) in [(1, 0), (2, content.len() / 2), (2, content.len() - 1), (1, content.len())] {
             let input = file(&content);
             let mut saboteur = Saboteur(input.as_file(), left as u64, Vec::new());
             let result = Job::new()
                 .threads(threads)
                 .solve([&input], Solve::to(Output::writer("saboteur", &mut saboteur)));
-            assert!(matches!(result, Err(Error::Shrank { .. })), "{result:?}");
+            assert!(matches!(result, Err(Error::Changed { .. })), "{result:?}");
             assert!(expected.as_bytes().starts_with(&saboteur.2));
         }
     }

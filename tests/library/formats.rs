@@ -53,8 +53,10 @@ fn check_spellings<P: Draw>() {
         jsonl.replace("{\"id\"", r#"{"note":"\"é\" [{","meta":{"board":[1.5e3,null]},"id""#),
     ];
     for clean in [&text, &jsonl] {
-        spellings
-            .extend(["\r\n", " \n", "\n\n", " \t \r\n", "           \n"].map(|end| clean.replace('\n', end)));
+        spellings.extend(
+            ["\r\n", " \n", "\n\n", " \t \r\n", "           \n", "\n,;,\n"]
+                .map(|end| clean.replace('\n', end)),
+        );
         spellings.extend([clean.trim_end().into(), format!("\u{feff}{clean}"), format!("\n \n{clean}\n\n ")]);
     }
     let expected = common::answers(&boards);

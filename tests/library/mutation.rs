@@ -19,7 +19,9 @@ fn until_fault<P: Puzzle>(boards: impl Iterator<Item = Option<Board<P>>>) -> Rea
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|&byte| byte == b'\n').filter(|line| !line.iter().all(|byte| b" \t\r\x0b\x0c".contains(byte)))
+    bytes
+        .split(|&byte| byte == b'\n')
+        .filter(|line| !line.iter().all(|byte| b" \t\r\x0b\x0c,;".contains(byte)))
 }
 
 fn words(line: &[u8]) -> Vec<&[u8]> {
@@ -36,8 +38,11 @@ fn numbers(line: &[u8]) -> Option<Vec<u8>> {
 fn read_text<P: Puzzle>(bytes: &[u8], looks_ahead: bool) -> Reading {
     let is_friends = P::KIND == PuzzleKind::Friends;
     let is_surplus = |line: &&[u8]| match words(line)[..] {
-        [] => true,
-        [first, ..] if is_friends => !b"-0123456789".contains(&first[0]),
+        ref words if is_friends => {
+            let count = |kind: fn(&u8) -> bool| line.iter().filter(|byte| kind(byte)).count();
+            let has_number = words.iter().take(2).any(|word| word.iter().all(u8::is_ascii_digit));
+            !has_number && count(u8::is_ascii_digit) <= count(u8::is_ascii_alphabetic)
+        }
         ref words => words.len() > 2,
     };
     let mut rest = lines(bytes).peekable();

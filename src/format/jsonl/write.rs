@@ -27,9 +27,11 @@ pub(crate) fn write<P: Puzzle>(backend: Backend, boards: &Boards<'_>, fields: &F
 }
 
 /// Writes the line that stands for an invalid board.
-pub(crate) fn write_invalid(cause: &Cause, out: &mut Buffer) {
+pub(crate) fn write_invalid(id: &[u8], cause: &Cause, out: &mut Buffer) {
     let error = serde_json::Value::from(cause.to_string());
-    out.push(format!("{{\"answer\":\"invalid\",\"error\":{error}}}\n").as_bytes());
+    out.push(b"{");
+    write_field(b"\"id\":", Value::from_json(id), b",", out);
+    out.push(format!("\"answer\":\"invalid\",\"error\":{error}}}\n").as_bytes());
 }
 
 #[inline(always)]

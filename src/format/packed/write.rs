@@ -44,12 +44,26 @@ impl Packer {
         Ok(())
     }
 
+    /// Writes the header and every board so far. Without [`Packer::finish`], the file reads as cut short.
+    pub(crate) fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
+        match self.puzzle.filter(|_| self.pending.len() > 0) {
+            Some(puzzle) => with_puzzle!(puzzle, P => self.emit_pending::<P>(out)),
+            None => self.start(out),
+        }
+    }
+
     /// Writes the last boards and the index.
     pub(crate) fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
-        if let Some(puzzle) = self.puzzle.filter(|_| self.pending.len() > 0) {
-            with_puzzle!(puzzle, P => self.emit_pending::<P>(out))?;
-        }
+        self.flush(out)?;
         self.emit(0, out)
+    }
+
+    fn start(&mut self, out: &mut impl Write) -> io::Result<()> {
+        if self.tally.offset == 0 {
+            out.write_all(&header(self.puzzle))?;
+            self.tally.offset = HEADER_LEN as u64;
+        }
+        Ok(())
     }
 
     fn regroup<P: Puzzle>(
@@ -86,10 +100,7 @@ impl Packer {
 
     /// Writes the block in `self.block`, or the index if it has no boards.
     fn emit(&mut self, boards: usize, out: &mut impl Write) -> io::Result<()> {
-        if self.tally.offset == 0 {
-            out.write_all(&header(self.puzzle))?;
-            self.tally.offset = HEADER_LEN as u64;
-        }
+        self.start(out)?;
         if boards == 0 {
             self.index.write(&self.tally, &mut self.block);
         } else {

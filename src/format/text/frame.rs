@@ -1,7 +1,7 @@
 //! Which lines make up a board, decided without reading its cells.
 
 use crate::format::cells::whole_number;
-use crate::format::lines::{Line, Lines, Stop, is_blank};
+use crate::format::lines::{Line, Lines, Stop, is_separator};
 use crate::grid::Size;
 use crate::{Cause, PuzzleKind};
 
@@ -9,9 +9,13 @@ use crate::{Cause, PuzzleKind};
 /// quarter of this.
 const SEARCH: usize = 64 << 10;
 
-/// The words of a line, between blanks, commas and semicolons.
+/// The words of a line.
 pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|&byte| is_blank(byte) || matches!(byte, b',' | b';')).filter(|word| !word.is_empty())
+    line.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty())
+}
+
+pub(in crate::format) fn is_numbers(line: &[u8]) -> bool {
+    words(line).all(|word| whole_number(word).is_some())
 }
 
 /// Reads a line where a size is due. Returns `None` if it looks like a row instead.
@@ -19,7 +23,10 @@ pub(super) fn size_line(puzzle: PuzzleKind, line: &[u8]) -> Option<Result<Size, 
     let mut words = words(line);
     let (first, second, third) = (words.next()?, words.next(), words.next());
     let looks_like_row = match puzzle {
-        PuzzleKind::Friends => !first[0].is_ascii_digit() && first[0] != b'-',
+        PuzzleKind::Friends => {
+            !is_mostly_digits(line, 0)
+                && [Some(first), second].into_iter().flatten().all(|word| whole_number(word).is_none())
+        }
         PuzzleKind::Blocks => third.is_some(),
     };
     let cols = if puzzle == PuzzleKind::Blocks { second.or(Some(first)) } else { second };
@@ -131,8 +138,12 @@ pub(in crate::format) fn puzzle_of(
         Err(Stop::End | Stop::TooLong) => &[],
         row => row?.text,
     };
-    // The majority decides, so that a mistyped cell is reported as one.
-    let count = |kind: fn(&u8) -> bool| row.iter().filter(|byte| kind(byte)).count();
-    let has_ids = count(u8::is_ascii_digit) + usize::from(is_one_side) > count(u8::is_ascii_alphabetic);
+    let has_ids = is_mostly_digits(row, is_one_side.into());
     Ok(Some(if has_ids { PuzzleKind::Blocks } else { PuzzleKind::Friends }))
+}
+
+/// Whether digits, with a head start, outnumber letters. A majority lets a mistyped cell be reported as one.
+fn is_mostly_digits(line: &[u8], head_start: usize) -> bool {
+    let count = |kind: fn(&u8) -> bool| line.iter().filter(|byte| kind(byte)).count();
+    count(u8::is_ascii_digit) + head_start > count(u8::is_ascii_alphabetic)
 }
