@@ -34,17 +34,17 @@ macro_rules! table {
 /// A vector of text with its numbers worked out. Each mask has a bit for each byte.
 pub(super) struct Numbers<S: Simd> {
     text: u8x64<S>,
-    /// At a number's last digit, its value, or 255 if that is more. Zero at whatever is not a digit.
-    pub(super) values: u8x64<S>,
-    /// The same, with [`ROW_END`] in place of those zeros.
+    /// At a number's last digit, its value. [`ROW_END`] at whatever is not a digit.
     tokens: u8x64<S>,
+    /// 255 somewhere in every number of 255 and up, and less everywhere else.
+    pub(super) magnitudes: u8x64<S>,
     pub(super) digits: u64,
     pub(super) last_digits: u64,
 }
 
 impl<S: Simd> Numbers<S> {
     /// Reads the vector at `at`. It also needs the two bytes before and the one after. The results
-    /// hold for numbers of up to three digits between blanks, commas and brackets.
+    /// hold for numbers between blanks, commas and brackets.
     #[inline(always)]
     pub(super) fn read(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
         let window: &[u8; VECTOR + 3] = bytes.get(at.wrapping_sub(2)..)?.first_chunk()?;
@@ -55,13 +55,15 @@ impl<S: Simd> Numbers<S> {
         let hundreds = one_back.simd_ge(b'0').select(weigh::<S, 100>(two_back), zero);
         let value = (units + weigh::<S, 10>(one_back)).saturating_add(hundreds);
         let is_digit = units.simd_lt(10);
-        let digits = is_digit.to_bitmask();
+        let is_inner = is_digit & (load(simd, &window[3..]) - b'0').simd_lt(10);
+        let values = is_digit.select(value, zero);
         Some(Self {
             text,
-            values: is_digit.select(value, zero),
             tokens: is_digit.select(value, u8x64::splat(simd, ROW_END)),
-            digits,
-            last_digits: digits & !(digits >> 1 | u64::from(window[VECTOR + 2].is_ascii_digit()) << 63),
+            // Another digit after a value of 100 makes at least 1,000.
+            magnitudes: is_inner.select(values.saturating_add(u8::MAX - 100), values),
+            digits: is_digit.to_bitmask(),
+            last_digits: (is_digit ^ is_inner).to_bitmask(),
         })
     }
 
@@ -69,13 +71,6 @@ impl<S: Simd> Numbers<S> {
     #[inline(always)]
     pub(super) fn find(&self, byte: u8) -> u64 {
         self.text.simd_eq(byte).to_bitmask()
-    }
-
-    /// The fourth and later digits of a number, given the digits of the vector before.
-    #[inline(always)]
-    pub(super) fn excess_digits(&self, before: u64) -> u64 {
-        let pairs = self.digits & (self.digits << 1 | before >> 63);
-        pairs & (pairs << 2 | (before & before << 1) >> 62)
     }
 
     /// Zero exactly where the text is a digit or [blank](is_blank).

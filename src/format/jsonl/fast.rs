@@ -214,7 +214,7 @@ fn misplaced<S: Simd>(numbers: &Numbers<S>, closes: u64) -> u64 {
         | spaces
         | closes & digits << 1
         | opens & after(commas & closes << 1);
-    !in_place | leading_zeros | numbers.excess_digits(0) | numbers.values.simd_eq(ROW_END).to_bitmask()
+    !in_place | leading_zeros | numbers.magnitudes.simd_eq(ROW_END).to_bitmask()
 }
 
 /// The value at the start of `json`, and the bytes up to its end.

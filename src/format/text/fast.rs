@@ -139,18 +139,18 @@ fn number_rows<'t, S: Simd>(
     let bytes = &bytes[..bytes.len().min(start + MAX_SPAN)];
     // These take in the rest of the last vector too. At worst, that sends a board to the plain reader.
     let (mut foreign, mut largest) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
-    let (mut digits_before, mut excess_digits) = (0, 0);
+
     loop {
         prefetch(simd, bytes, at + READ_AHEAD);
         let numbers = Numbers::read(simd, bytes, at)?;
-        (foreign, largest) = (foreign | numbers.foreign_bytes(), largest.max(numbers.values));
-        excess_digits |= numbers.excess_digits(std::mem::replace(&mut digits_before, numbers.digits));
+        (foreign, largest) = (foreign | numbers.foreign_bytes(), largest.max(numbers.magnitudes));
+
         let newlines = numbers.find(b'\n');
         let keep = numbers.last_digits | newlines;
         if newlines.count_ones() as usize >= rows_left {
             let used = nth_set_bit(simd, newlines, rows_left - 1) + 1;
             len = tokens.append(len, &numbers, keep & first_bits(used))?;
-            let is_usual = excess_digits == 0 && (foreign.simd_eq(0) & largest.simd_ne(ROW_END)).all_true();
+            let is_usual = (foreign.simd_eq(0) & largest.simd_ne(ROW_END)).all_true();
             return Some((tokens.grid(len, size).filter(|_| is_usual)?, at + used));
         }
         len = tokens.append(len, &numbers, keep)?;
