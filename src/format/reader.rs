@@ -14,6 +14,9 @@ use crate::grid::Size;
 use crate::strip::{Batch, Boards};
 use crate::{Backend, Cause, Damage, Puzzle, Unheld};
 
+/// A batch ends after this much text, so that its planes are still in cache for the kernel.
+const BATCH_BYTES: usize = 256 << 10;
+
 /// What a reader finds, in input order.
 pub(crate) enum Event<'a> {
     Boards(&'a Boards<'a>, &'a mut Fields),
@@ -123,9 +126,10 @@ impl<'a> Reader<'a> {
         lines: &mut Lines<'_>,
     ) -> Result<(), Fault> {
         let is_text = format == Format::Text;
+        let end = chunk.len.min(lines.at + BATCH_BYTES);
         loop {
             let mut windows = std::mem::take(&mut self.windows);
-            windows.read(chunk, lines, |window| {
+            windows.read(chunk, end, lines, |window| {
                 if is_text {
                     text::read_fast::<P>(self, window);
                 } else {
@@ -135,7 +139,7 @@ impl<'a> Reader<'a> {
             });
             self.windows = windows;
             lines.skip_blank(chunk.len);
-            if self.batch.is_full() || lines.at >= chunk.len {
+            if self.batch.is_full() || lines.at >= end {
                 return Ok(());
             }
             let read = if is_text {

@@ -16,7 +16,7 @@ const LOOKAHEAD: usize = 512;
 pub(super) struct Window<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) at: usize,
-    /// No board that starts here or later belongs to the chunk.
+    /// No board that starts here or later is to be read.
     pub(super) end: usize,
     /// The lines that have been read.
     pub(super) lines: u64,
@@ -39,10 +39,11 @@ impl Windows {
         self.start = 0;
     }
 
-    /// Runs a fast reader from `lines` on for as long as it can go. It returns whether it wants more.
+    /// Runs a fast reader from `lines` towards `end` for as long as it can go. It returns whether it wants more.
     pub(super) fn read(
         &mut self,
         chunk: &Chunk<'_>,
+        end: usize,
         lines: &mut Lines<'_>,
         mut read: impl FnMut(&mut Window<'_>) -> bool,
     ) {
@@ -52,13 +53,13 @@ impl Windows {
             let mut window = Window {
                 bytes,
                 at: lines.at - start,
-                end: chunk.len - start,
+                end: end - start,
                 lines: lines.number,
                 is_stream: chunk.is_stream,
             };
             let wants_more = read(&mut window);
             (lines.at, lines.number) = (start + window.at, window.lines);
-            if !wants_more || lines.at >= chunk.len || !self.move_to(chunk, lines.at) {
+            if !wants_more || lines.at >= end || !self.move_to(chunk, lines.at) {
                 return;
             }
         }

@@ -8,7 +8,7 @@ use std::num::NonZero;
 
 use fearless_simd::prelude::*;
 
-use super::stage::{Cast, Columns, SLOTS, Stage};
+use super::stage::{Cast, SLOTS, Stage};
 use crate::simd::{Lanes, VECTOR, first_bits, outlined, prefetch, with_lanes};
 use crate::strip::Strip;
 
@@ -46,7 +46,7 @@ fn solve_as<S: Simd, V: Lanes<S>>(
     }
 }
 
-/// Plays the boards on the stage until no square is left. A set of slots is a word, a bit each.
+/// Plays the boards of `cast` until no square is left. A set of slots is a word, a bit each.
 #[inline(always)]
 fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     simd: S,
@@ -59,38 +59,116 @@ fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     if with_rounds {
         stage.last_round[..slots * VECTOR].fill(0);
     }
-    let (mut awake, mut round) = (first_bits(slots), 1);
-    let mut upcoming = (strip.next_block > 0).then_some(cast.bytes.start + strip.next_block);
-    while awake != 0 {
-        let (mut changes, mut falling) = (Changes::new(), 0);
-        // A square across two slots wakes both, so corners never carry over a sleeping slot.
-        let mut corners_before = V::fill(simd, 0);
+    // The first round reads the strip where it lies, and its gravity puts the planes on the stage.
+    // Only the end of a strip is copied, since a vector load would run past it.
+    let mut round = Round::<V>::new(simd, 1, with_rounds);
+    let in_place = (strip.planes[0].len().saturating_sub(cast.bytes.start + V::WORD) / VECTOR).min(slots);
+    let (start, end) = (cast.bytes.start, cast.bytes.start + in_place * VECTOR);
+    if in_place > 0 {
+        let planes: [&[u8]; DEPTH] =
+            std::array::from_fn(|plane| &strip.planes[plane][start..][..in_place * VECTOR + V::WORD]);
+        for slot in 0..in_place.min(SLOTS) {
+            for plane in planes {
+                prefetch(simd, plane, slot * VECTOR + strip.next_block);
+            }
+            round.visit(stage, slot, read_columns(simd, planes, slot));
+        }
+    }
+    for (copy, plane) in stage.planes.iter_mut().zip(&strip.planes[..DEPTH]).filter(|_| in_place < slots) {
+        // The words fall short only if the file has changed since it was checked.
+        let words = plane.get(end..cast.bytes.end).unwrap_or_default();
+        copy[in_place * VECTOR..][..words.len()].copy_from_slice(words);
+    }
+    let mut awake = first_bits(slots) & u64::MAX.unbounded_shl(in_place as u32);
+    loop {
         for slot in each_slot(awake) {
-            let at = slot * VECTOR;
-            if let Some(upcoming) = upcoming {
-                for plane in &strip.planes[..DEPTH] {
-                    prefetch(simd, plane, upcoming + at);
-                }
-            }
-            let corners = find_corners::<S, V, DEPTH>(simd, stage, at);
-            let doomed = widen_to_squares(corners, std::mem::replace(&mut corners_before, corners));
-            let is_hit = doomed.simd_ne(V::fill(simd, 0));
-            changes.note::<S, V>(slot, is_hit.to_bitmask());
-            if with_rounds {
-                is_hit
-                    .select(V::fill(simd, round), V::read(simd, &stage.last_round[at..]))
-                    .write(&mut stage.last_round[at..]);
-            }
-            falling |= u64::from(close_lowest_gaps::<S, V, DEPTH>(stage, at, doomed)) << slot;
+            let columns = read_columns::<S, V, DEPTH>(
+                simd,
+                std::array::from_fn(|plane| &stage.planes[plane][..]),
+                slot,
+            );
+            round.visit(stage, slot, columns);
         }
-        while falling != 0 {
-            for slot in each_slot(std::mem::take(&mut falling)) {
+        awake = round.finish::<S, DEPTH>(stage) & first_bits(slots);
+        if awake == 0 {
+            return;
+        }
+        round = Round::new(simd, round.number + 1, with_rounds);
+    }
+}
+
+/// A slot's words in each plane, and those of each column's right neighbour.
+#[inline(always)]
+fn read_columns<S: Simd, V: Lanes<S>, const DEPTH: usize>(
+    simd: S,
+    planes: [&[u8]; DEPTH],
+    slot: usize,
+) -> [(V, V); DEPTH] {
+    let mut columns = [(V::fill(simd, 0), V::fill(simd, 0)); DEPTH];
+    for (columns, plane) in columns.iter_mut().zip(planes) {
+        let words = &plane[slot * VECTOR..(slot + 1) * VECTOR + V::WORD];
+        *columns = (V::read(simd, words), V::read(simd, &words[V::WORD..]));
+    }
+    columns
+}
+
+/// One round, in progress.
+struct Round<V> {
+    number: u64,
+    is_recorded: bool,
+    /// A square across two slots wakes both, so these never carry over a sleeping slot.
+    last_corners: V,
+    changes: Changes,
+    /// The slots that still have gaps.
+    falling: u64,
+}
+
+impl<V> Round<V> {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, number: u64, is_recorded: bool) -> Self
+    where
+        V: Lanes<S>,
+    {
+        Self { number, is_recorded, last_corners: V::fill(simd, 0), changes: Changes::new(), falling: 0 }
+    }
+
+    /// Matches a slot and starts its fall. Slots must be visited from left to right.
+    #[inline(always)]
+    fn visit<S: Simd, const DEPTH: usize>(&mut self, stage: &mut Stage, slot: usize, columns: [(V, V); DEPTH])
+    where
+        V: Lanes<S>,
+    {
+        let (simd, at) = (self.last_corners.token(), slot * VECTOR);
+        let corners = find_corners(simd, stage, slot, columns);
+        let doomed = widen_to_squares(corners, std::mem::replace(&mut self.last_corners, corners));
+        let is_hit = doomed.simd_ne(V::fill(simd, 0));
+        self.changes.note::<S, V>(slot, is_hit.to_bitmask());
+        if self.is_recorded {
+            let before = V::read(simd, &stage.last_round[at..]);
+            is_hit.select(V::fill(simd, self.number), before).write(&mut stage.last_round[at..]);
+        }
+        self.falling |= u64::from(close_lowest_gaps(stage, at, columns, doomed)) << slot;
+    }
+
+    /// Lets everything fall. Returns the slots that the next round must visit.
+    #[inline(always)]
+    fn finish<S: Simd, const DEPTH: usize>(&mut self, stage: &mut Stage) -> u64
+    where
+        V: Lanes<S>,
+    {
+        let simd = self.last_corners.token();
+        while self.falling != 0 {
+            for slot in each_slot(std::mem::take(&mut self.falling)) {
+                let columns = read_columns::<S, V, DEPTH>(
+                    simd,
+                    std::array::from_fn(|plane| &stage.planes[plane][..]),
+                    slot,
+                );
                 let doomed = V::read(simd, &stage.doomed[slot * VECTOR..]);
-                falling |= u64::from(close_lowest_gaps::<S, V, DEPTH>(stage, slot * VECTOR, doomed)) << slot;
+                self.falling |= u64::from(close_lowest_gaps(stage, slot * VECTOR, columns, doomed)) << slot;
             }
         }
-        awake = changes.slots_to_wake::<S, V>(simd) & first_bits(slots);
-        (round, upcoming) = (round + 1, None);
+        self.changes.slots_to_wake::<S, V>(simd)
     }
 }
 
@@ -105,21 +183,20 @@ fn each_slot(mut slots: u64) -> impl Iterator<Item = usize> {
 
 /// The lower left cell of every square. Three equal pairs make a square: both rows and the left column.
 #[inline(always)]
-fn find_corners<S: Simd, V: Lanes<S>, const DEPTH: usize>(simd: S, stage: &Stage, at: usize) -> V {
+fn find_corners<S: Simd, V: Lanes<S>, const DEPTH: usize>(
+    simd: S,
+    stage: &Stage,
+    slot: usize,
+    columns: [(V, V); DEPTH],
+) -> V {
     let (mut unlike_right, mut unlike_above) = (V::fill(simd, 0), V::fill(simd, 0));
-    for plane in &stage.planes[..DEPTH] {
-        let (column, right) = with_right_neighbour::<S, V>(simd, plane, at);
+    for (column, right) in columns {
         unlike_right |= column ^ right;
         unlike_above |= column ^ column.shr_loosely(1);
     }
-    let (column, right) = with_right_neighbour::<S, V>(simd, &stage.occupied, at);
-    let pairs = column & right & V::read(simd, &stage.joined[at..]) & !unlike_right;
+    let [(column, right)] = read_columns::<S, V, 1>(simd, [&stage.occupied], slot);
+    let pairs = column & right & V::read(simd, &stage.joined[slot * VECTOR..]) & !unlike_right;
     pairs & (pairs >> 1) & !unlike_above
-}
-
-#[inline(always)]
-fn with_right_neighbour<S: Simd, V: Lanes<S>>(simd: S, columns: &Columns, at: usize) -> (V, V) {
-    (V::read(simd, &columns[at..]), V::read(simd, &columns[at + V::WORD..]))
 }
 
 /// Every cell of the squares with these corners.
@@ -147,13 +224,14 @@ fn widen_to_squares<S: Simd, V: Lanes<S>>(corners: V, corners_before: V) -> V {
 fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     stage: &mut Stage,
     at: usize,
+    columns: [(V, V); DEPTH],
     doomed: V,
 ) -> bool {
     let simd = doomed.token();
     let gap = Gap::lowest(doomed);
     // What a plane holds above the occupied cells is never looked at.
-    for plane in &mut stage.planes[..DEPTH] {
-        gap.close(V::read(simd, &plane[at..]), V::shr_loosely).write(&mut plane[at..]);
+    for (plane, (column, _)) in stage.planes.iter_mut().zip(columns) {
+        gap.close(column, V::shr_loosely).write(&mut plane[at..]);
     }
     gap.close(V::read(simd, &stage.occupied[at..]), V::shr).write(&mut stage.occupied[at..]);
     let left = gap.close(doomed, V::shr);

@@ -69,11 +69,6 @@ impl Stage {
             None => self.outline_each::<S, V>(simd, strip, first),
         };
         V::fill(simd, 0).write(&mut self.occupied[len..]);
-        for (copy, plane) in self.planes.iter_mut().zip(&strip.planes[..strip.depth]) {
-            // The words fall short only if the file has changed since it was checked.
-            let words = plane.get(start..start + len).unwrap_or_default();
-            copy[..words.len()].copy_from_slice(words);
-        }
         Cast { boards: first..first + count, bytes: start..start + len }
     }
 
