@@ -22,7 +22,7 @@ use crate::{Backend, Board, Input, Outcome, Puzzle, PuzzleKind, Result};
 /// ```
 #[derive(Default)]
 pub struct Job<'a> {
-    threads: usize,
+    pub(super) threads: Option<NonZero<usize>>,
     pub(super) backend: Backend,
     pub(super) puzzle: Option<PuzzleKind>,
     pub(super) on_progress: Option<Box<dyn Fn(Progress) + Sync + 'a>>,
@@ -51,7 +51,7 @@ pub struct Progress {
 }
 
 impl<'a> Job<'a> {
-    /// The most threads that a job uses.
+    /// The most threads that a job can be given.
     pub const MAX_THREADS: usize = 1024;
 
     /// A job on all cores, with the best back end, that recognises each input's puzzle.
@@ -63,7 +63,7 @@ impl<'a> Job<'a> {
     /// Uses this many threads, the caller's included. Zero means one for each core.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+        Self { threads: NonZero::new(threads.min(Self::MAX_THREADS)), ..self }
     }
 
     /// Uses this instruction set.
@@ -115,7 +115,7 @@ impl<'a> Job<'a> {
         type Worker = (Batch, Solver);
         let (mut chunks, mut outcomes) = (boards.chunks(BATCH_LEN), Vec::with_capacity(boards.len()));
         let Ok(()) = Pipeline {
-            threads: self.thread_count(),
+            threads: self.threads,
             new_worker: || (Batch::default(), Solver::new(self.backend)),
             next: |_: &mut Worker, _: &dyn Fn() -> bool| Ok::<_, Infallible>(chunks.next()),
             work: |(batch, solver): &mut Worker,
@@ -135,11 +135,6 @@ impl<'a> Job<'a> {
         }
         .run();
         outcomes
-    }
-
-    pub(super) fn thread_count(&self) -> usize {
-        let chosen = NonZero::new(self.threads).or_else(|| std::thread::available_parallelism().ok());
-        chosen.map_or(1, NonZero::get).min(Self::MAX_THREADS)
     }
 }
 

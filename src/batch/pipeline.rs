@@ -4,6 +4,7 @@
 //! chunk delivers it, along with any finished ones behind it.
 
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// The chunks that the calling thread does alone, so that a small job starts no threads.
@@ -11,7 +12,8 @@ const SOLO_CHUNKS: u64 = 2;
 
 /// How to do the work. `W` is a thread's own state, `C` a chunk and `R` a reusable result.
 pub(super) struct Pipeline<New, Next, Work, Deliver> {
-    pub(super) threads: usize,
+    /// `None` for one on each core.
+    pub(super) threads: Option<NonZero<usize>>,
     pub(super) new_worker: New,
     /// Takes the next chunk. Before it blocks for input it calls its second argument, which waits
     /// until every earlier chunk is delivered and tells whether the job is still running.
@@ -35,8 +37,7 @@ impl<New, Next, Work, Deliver> Pipeline<New, Next, Work, Deliver> {
         let Self { threads, new_worker, next, work, deliver } = self;
         let queue = Queue::new(deliver);
         let supply = Mutex::new((Some(next), 0_u64));
-        let window = 2 * threads as u64;
-        let take = |worker: &mut W| {
+        let take = |worker: &mut W, window: u64| {
             let (next, ticket) = &mut *lock(&supply);
             queue.wait_for((*ticket + 1).saturating_sub(window)).then_some(())?;
             let taken = next.as_mut()?(worker, &|| queue.wait_for(*ticket));
@@ -47,10 +48,10 @@ impl<New, Next, Work, Deliver> Pipeline<New, Next, Work, Deliver> {
             *ticket += 1;
             Some((*ticket - 1, chunk?))
         };
-        let serve = |worker: &mut W, chunks: u64| {
+        let serve = |worker: &mut W, chunks: u64, threads: usize| {
             let (_alarm, mut result) = (Alarm(&queue), R::default());
             (0..chunks).try_for_each(|_| {
-                let (ticket, chunk) = take(worker)?;
+                let (ticket, chunk) = take(worker, 2 * threads as u64)?;
                 work(worker, chunk, &mut result, &|result| queue.wait_for(ticket) && queue.deliver(result));
                 queue.finish(ticket, &mut result);
                 Some(())
@@ -58,14 +59,18 @@ impl<New, Next, Work, Deliver> Pipeline<New, Next, Work, Deliver> {
         };
 
         let mut worker = new_worker();
-        if serve(&mut worker, if threads == 1 { u64::MAX } else { SOLO_CHUNKS }).is_some() {
-            match rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build() {
-                Ok(pool) => pool.in_place_scope(|scope| {
-                    scope.spawn_broadcast(|_, _| _ = serve(&mut new_worker(), u64::MAX));
-                    serve(&mut worker, u64::MAX);
+        if serve(&mut worker, SOLO_CHUNKS, 1).is_some() {
+            let threads =
+                threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+            // If the system has no threads to spare, the result is the same without them.
+            let helpers =
+                (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build());
+            match helpers {
+                Some(Ok(pool)) => pool.in_place_scope(|scope| {
+                    scope.spawn_broadcast(|_, _| _ = serve(&mut new_worker(), u64::MAX, threads));
+                    serve(&mut worker, u64::MAX, threads);
                 }),
-                // The system has no threads to spare, and the result is the same without them.
-                Err(_) => _ = serve(&mut worker, u64::MAX),
+                _ => _ = serve(&mut worker, u64::MAX, 1),
             }
         }
         lock(&queue.state).error.take().map_or(Ok(()), Err)
@@ -172,7 +177,7 @@ mod tests {
     ) -> (Vec<u32>, Result<(), &'static str>) {
         let (mut chunks, mut delivered) = (0..1000, Vec::new());
         let result = Pipeline {
-            threads,
+            threads: NonZero::new(threads),
             new_worker: || (),
             next: |(): &mut (), _: &dyn Fn() -> bool| match chunks.next() {
                 Some(chunk) if chunk == bad_input => Err("input"),

@@ -119,7 +119,7 @@ impl<T: Stage> Scan<'_, T> {
         let mut cutter = Cutter::new(format, P::KIND);
         let mut ledger = Ledger::new(origin.file);
         Pipeline {
-            threads: self.job.thread_count(),
+            threads: self.job.threads,
             new_worker: || Worker {
                 reader: Reader::new(backend, self.stage.selection(), self.stage.needs_canonical()),
                 solver: Solver::new(backend),

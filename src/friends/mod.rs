@@ -9,6 +9,7 @@ mod board;
 mod encode;
 mod kernel;
 mod planes;
+mod play;
 mod reference;
 mod score;
 mod stage;
@@ -67,6 +68,6 @@ impl Rules for Friends {
 
     #[inline(always)]
     fn solve<S: Simd>(simd: S, strip: &Strip<'_>, answers: &mut [u16], rounds: &mut [u16]) {
-        kernel::solve(simd, strip, answers, rounds);
+        play::solve(simd, strip, answers, rounds);
     }
 }

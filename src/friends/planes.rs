@@ -1,11 +1,11 @@
 //! Boards in a strip: finding them, copying them, and turning them back into letters.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x64};
 
 use super::alphabet::Alphabet;
+use super::transpose::untranspose;
 use crate::grid::{Canvas, Size};
-use crate::simd::{Lanes, VECTOR, lookup32, with_lanes};
+use crate::simd::with_lanes;
 use crate::strip::{Batch, Cursor, MAX_DEPTH, Strip};
 
 /// The size, alphabet and range of words of the board at `cursor`, which moves on to the next.
@@ -20,32 +20,10 @@ fn step(strip: &Strip<'_>, cursor: &mut Cursor) -> (Size, Alphabet, std::ops::Ra
 #[inline(always)]
 pub(super) fn decode<S: Simd>(simd: S, strip: &Strip<'_>, cursor: &mut Cursor, canvas: &mut Canvas) -> Size {
     let (size, alphabet, words) = step(strip, cursor);
-    let rows = &mut canvas.0[..size.rows()];
-    rows.fill([0; VECTOR]);
-    let mut columns = [[0; VECTOR]; 8];
-    for (bit, plane) in strip.planes[..strip.depth].iter().enumerate() {
-        columns.as_flattened_mut()[..words.len()].copy_from_slice(&plane[words.clone()]);
-        let columns = &columns[..words.len().div_ceil(VECTOR)];
-        with_lanes!(strip.word, V => add_plane::<S, V<S>>(simd, columns, 1 << bit, rows));
-    }
-    let letters = alphabet.letters(simd);
-    for row in rows {
-        lookup32(letters, u8x64::read(simd, row)).write(row);
-    }
+    let (letters, rows) = (alphabet.letters(simd), &mut canvas.0[..size.rows()]);
+    let planes = &strip.planes[..strip.depth];
+    with_lanes!(strip.word, V => untranspose::<S, V<S>>(simd, planes, words.start, size.cols(), letters, rows));
     size
-}
-
-/// Adds `weight` to each cell whose bit is set in `columns`.
-#[inline(always)]
-fn add_plane<S: Simd, V: Lanes<S>>(simd: S, columns: &[[u8; VECTOR]], weight: u8, rows: &mut [[u8; VECTOR]]) {
-    for (height, row) in rows.iter_mut().rev().enumerate() {
-        let (bit, mut set) = (V::fill(simd, 1 << height), 0);
-        for (index, words) in columns.iter().enumerate() {
-            set |= (V::read(simd, words) & bit).nonzero_lanes() << (index * V::LEN);
-        }
-        let codes = u8x64::read(simd, row);
-        mask8x64::from_bitmask(simd, set).select(codes | weight, codes).write(row);
-    }
 }
 
 pub(super) fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {

@@ -51,7 +51,12 @@ impl Stage {
         STAGE.with_borrow_mut(|stage| play(stage));
     }
 
-    /// Puts on the boards that follow `previous`, as many as fit.
+    #[inline(always)]
+    pub(super) fn planes<const DEPTH: usize>(&self) -> [&[u8]; DEPTH] {
+        std::array::from_fn(|plane| &self.planes[plane][..])
+    }
+
+    /// Marks out the boards that follow `previous`, as many as fit. Their first round brings their planes.
     #[inline(always)]
     pub(super) fn set<S: Simd, V: Lanes<S>>(&mut self, simd: S, strip: &Strip<'_>, previous: &Cast) -> Cast {
         let (first, start) = (previous.boards.end, previous.bytes.end);

@@ -1,11 +1,13 @@
-//! Rows of byte-sized codes to columns of bits.
+//! Rows of byte-sized codes to columns of bits, and back.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x32, u8x64, u16x32};
 
 use super::alphabet::LETTERS;
 use crate::grid::Grid;
-use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, is_one_register, load, prefetch};
+use crate::simd::{
+    Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, is_one_register, load, lookup32, prefetch,
+};
 use crate::strip::MAX_DEPTH;
 
 /// The columns handled at once. A vector holds that much of two rows.
@@ -194,4 +196,70 @@ fn bands_to_words<S: Simd, V: Lanes<S>>(mut bands: [u8x64<S>; 4]) -> [u8x64<S>; 
         }
     }
     bands
+}
+
+/// The inverse of [`transpose`]: draws the `cols` columns at `at` in `planes`, each code as its letter.
+#[inline(always)]
+pub(super) fn untranspose<S: Simd, V: Lanes<S>>(
+    simd: S,
+    planes: &[&[u8]],
+    at: usize,
+    cols: usize,
+    letters: u8x32<S>,
+    rows: &mut [[u8; VECTOR]],
+) {
+    let vectors = V::WORD.div_ceil(2);
+    for left in (0..cols).step_by(HALF) {
+        let mut bands = [[u8x64::splat(simd, 0); 4]; MAX_DEPTH];
+        for (bands, plane) in bands.iter_mut().zip(planes) {
+            for (vector, words) in bands[..vectors].iter_mut().enumerate() {
+                *words =
+                    load_or_pad(simd, plane.get(at + left * V::WORD + vector * VECTOR..).unwrap_or_default());
+            }
+            *bands = words_to_bands::<S, V>(*bands);
+        }
+        for (vector, rows) in rows.rchunks_mut(16).take(vectors).enumerate() {
+            let mut bits = [u8x64::splat(simd, 0); 8];
+            for (bits, bands) in bits.iter_mut().zip(&bands) {
+                *bits = bands[vector];
+            }
+            for (height, codes) in transpose_bits(bits).into_iter().enumerate() {
+                let (lower, upper) = lookup32(letters, codes).split();
+                for (height, cells) in [(height, lower), (height + 8, upper)] {
+                    if let Some(row) = rows.iter_mut().nth_back(height) {
+                        cells.store_slice(&mut row[left..left + HALF]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The inverse of [`bands_to_words`].
+#[inline(always)]
+fn words_to_bands<S: Simd, V: Lanes<S>>(mut words: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
+    if V::WORD == 2 {
+        let (first, second) = words[0].split();
+        let (lower, upper) = first.deinterleave(second);
+        words[0] = lower.combine(upper);
+        return words;
+    }
+    let pairs = V::WORD / 4;
+    for _ in 0..V::WORD.ilog2() {
+        let before = words;
+        for pair in 0..pairs {
+            (words[pair], words[pairs + pair]) = before[2 * pair].deinterleave(before[2 * pair + 1]);
+        }
+    }
+    words
+}
+
+#[inline(always)]
+fn load_or_pad<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
+    if bytes.len() >= VECTOR {
+        return load(simd, bytes);
+    }
+    let mut padded = [0; VECTOR];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    load(simd, &padded)
 }
