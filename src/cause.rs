@@ -30,6 +30,14 @@ pub enum Cause {
         "expected a size line with the rows and columns, such as `4 5`; only a square Block Game board may give one number"
     )]
     NoSizeLine,
+    /// An input starts with something that is no board in any format.
+    #[error(
+        "the input must start with a size line such as `4 5` or with a JSON object on one line, not with a title, a comment or a list"
+    )]
+    UnknownFormat,
+    /// Lines end in a carriage return with no line feed, so they read as one.
+    #[error("the lines end in CR alone; save the file with LF or CRLF line ends")]
+    CarriageReturns,
     /// A record's `m` and `n` are not those of its board.
     #[error("the sizes given are {} and {}, but the board has {} and {}", .given.0, .given.1, count(.found.0, "row"), count(.found.1, "column"))]
     SizeMismatch { given: (String, String), found: (usize, usize) },

@@ -74,6 +74,16 @@ impl<'a> Ledger<'a> {
             }
             Fault::Damage { offset, damage } => return Some(Error::Damaged { file, offset, damage }),
         };
+        let cause = match cause {
+            Cause::NoSizeLine | Cause::BadRecord(_) if row.contains('\r') => Cause::CarriageReturns,
+            Cause::NoSizeLine
+                if boards_before == 0
+                    && !row.trim_start().starts_with(|first: char| first.is_ascii_digit()) =>
+            {
+                Cause::UnknownFormat
+            }
+            cause => cause,
+        };
         Some(Box::new(InvalidBoard { file, line: self.lines + line + 1, board, cause, row }).into())
     }
 }

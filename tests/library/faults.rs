@@ -147,6 +147,16 @@ fn cause_of(input: impl Read + Send) -> Cause {
 }
 
 #[test]
+fn a_file_of_another_kind_is_named_as_such() {
+    for start in ["Week 3", "// exported 2027-01-02", "```jsonl", "["] {
+        assert_eq!(cause_of(format!("{start}\n{FRIENDS_JSON}").as_bytes()), Cause::UnknownFormat);
+    }
+    for records in [FRIENDS, BLOCKS, FRIENDS_JSON] {
+        assert_eq!(cause_of(records.repeat(2).replace('\n', "\r").as_bytes()), Cause::CarriageReturns);
+    }
+}
+
+#[test]
 fn endless_input_is_refused() {
     for (start, filler) in [
         ("", b'A'),

@@ -120,6 +120,13 @@ fn blank_lines_after_equal_boards_are_counted_once() {
 }
 
 #[test]
+fn json_cells_may_be_spelled_as_other_tools_write_them() {
+    let blocks = r#"{"m":"2","n":3.0,"board":[["7",0.0,"0"],[7.0,7,"7"]]}"#;
+    assert_eq!(Job::new().answers(stream(blocks)).unwrap(), [1]);
+    assert_eq!(Job::new().answers(stream(r#"{"board":[["A","A"],["A","A"]]}"#)).unwrap(), [4]);
+}
+
+#[test]
 fn an_input_may_hold_no_boards() {
     let packed = convert(&Job::new(), stream(""), Format::Packed).unwrap();
     for empty in [&b""[..], b"\n \r\n", &packed] {

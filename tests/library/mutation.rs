@@ -71,7 +71,13 @@ fn read_jsonl<P: Puzzle>(bytes: &[u8], _looks_ahead: bool) -> Reading {
         let is_repeated = |key: &&str| text.to_lowercase().matches(&format!("\"{key}\":")).count() > 1;
         let cells = |row: &Value| match P::KIND {
             PuzzleKind::Friends => row.as_str().map(Vec::from),
-            PuzzleKind::Blocks => serde_json::from_value(row.clone()).ok(),
+            PuzzleKind::Blocks => {
+                let id = |cell: &Value| (0..=u8::MAX).find(|&id| cell.as_f64() == Some(id.into()));
+                row.as_array()?
+                    .iter()
+                    .map(|cell| cell.as_u64().map_or_else(|| id(cell), |id| id.try_into().ok()))
+                    .collect()
+            }
         };
         let board =
             Board::from_rows(field("board")?.as_array()?.iter().map(cells).collect::<Option<Vec<_>>>()?)

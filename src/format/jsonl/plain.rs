@@ -61,11 +61,19 @@ fn keep_field(reader: &mut Reader<'_>, key: &RawValue, name: &str, value: &RawVa
 /// The puzzle of a line's board: Block Game if its first cell is a number.
 pub(in crate::format) fn puzzle_of(line: &[u8]) -> Option<PuzzleKind> {
     let board = Record::parse(line, |_, _, _| {}).ok()?.board.get();
-    match board.bytes().find(|&byte| byte != b'[' && !byte.is_ascii_whitespace())? {
-        b'"' => Some(PuzzleKind::Friends),
-        b'-' | b'0'..=b'9' => Some(PuzzleKind::Blocks),
+    let cells = || board.bytes().skip_while(|&byte| byte == b'[' || byte.is_ascii_whitespace());
+    let is_nested = board.bytes().filter(|byte| !byte.is_ascii_whitespace()).nth(1) == Some(b'[');
+    match (cells().next()?, cells().nth(1)?) {
+        (b'"', b'0'..=b'9') if is_nested => Some(PuzzleKind::Blocks),
+        (b'"', _) => Some(PuzzleKind::Friends),
+        (b'-' | b'0'..=b'9', _) => Some(PuzzleKind::Blocks),
         _ => None,
     }
+}
+
+/// A number, also as spreadsheets and data frames rewrite it: `4`, `"4"` or `4.0`.
+fn number(json: &str) -> Option<f64> {
+    json.trim_matches('"').parse().ok()
 }
 
 fn bad(message: impl Into<String>) -> Cause {
@@ -118,8 +126,8 @@ impl<'a> Record<'a> {
         let given = [0, 1].map(|side| {
             self.sides[side].map_or_else(|| found[side].to_string(), |given| excerpt(given.get().as_bytes()))
         });
-        // Spreadsheets and data frames turn 4 into "4" or 4.0.
-        if given.iter().zip(found).all(|(given, found)| given.trim_matches('"').parse() == Ok(found as f64)) {
+
+        if given.iter().zip(found).all(|(given, found)| number(given) == Some(found as f64)) {
             return Ok(());
         }
         Err(Cause::SizeMismatch { given: given.into(), found: found.into() })
@@ -130,7 +138,7 @@ impl<'a> Record<'a> {
 fn read_rows(puzzle: PuzzleKind, rows: &List<'_>, cells: &mut Cells) -> Result<Size, Cause> {
     cells.clear();
     let mut size = None;
-    for (number, row) in (1..).zip(&rows.first) {
+    for (place, row) in (1..).zip(&rows.first) {
         let text = |json: &RawValue| {
             serde_json::from_str::<String>(json.get()).ok().filter(|_| puzzle == PuzzleKind::Friends)
         };
@@ -139,17 +147,21 @@ fn read_rows(puzzle: PuzzleKind, rows: &List<'_>, cells: &mut Cells) -> Result<S
             cells.row_len()
         } else if let Some(list) = List::parse(row) {
             for cell in list.first {
-                cells.push(puzzle, text(cell).as_deref().unwrap_or(cell.get()).as_bytes())?;
+                let id = number(cell.get())
+                    .filter(|_| puzzle == PuzzleKind::Blocks)
+                    .filter(|id| (0.0..256.0).contains(id))
+                    .map(|id| id.abs().to_string());
+                cells.push(puzzle, id.or_else(|| text(cell)).as_deref().unwrap_or(cell.get()).as_bytes())?;
             }
             list.len
         } else {
             let expected =
                 if puzzle == PuzzleKind::Friends { "a string of letters" } else { "a list of ids" };
-            return Err(bad(format!("row {number} of a {puzzle} board must be {expected}")));
+            return Err(bad(format!("row {place} of a {puzzle} board must be {expected}")));
         };
         let expected = size.map_or_else(|| Size::checked(rows.len, len), Ok)?;
         if len != expected.cols() {
-            return Err(Cause::RowLength { row: number, expected: expected.cols(), found: len });
+            return Err(Cause::RowLength { row: place, expected: expected.cols(), found: len });
         }
         cells.end_row(len)?;
         size = Some(expected);
