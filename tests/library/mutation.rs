@@ -4,7 +4,8 @@ use bitfall::{Blocks, Board, Friends, Puzzle, PuzzleKind};
 use serde_json::Value;
 
 use crate::common::{self, Draw, Rng};
-use crate::{file, jobs, solve, trickle};
+use crate::faults::keep_going;
+use crate::{file, jobs, solve, stream, trickle};
 
 /// The answers before the first fault, and whether there is one.
 type Reading = (Vec<u16>, bool);
@@ -164,4 +165,21 @@ fn friends_jsonl() {
 fn blocks_jsonl() {
     check::<Blocks>(common::jsonl, read_jsonl::<Blocks>);
     check::<Blocks>(python_spacing, read_jsonl::<Blocks>);
+}
+
+/// Lines that could each be a size or a row, in any order, are the hardest to cut into chunks.
+#[test]
+fn how_a_stream_arrives_changes_nothing() {
+    let friends = ["2 2", "1 2", "3 2", "9 2", "0 0", "x 2", "AA", "AA", "AB", "A", "A1", "", " "];
+    let blocks =
+        ["1", "2", "3", "3 2", "1 3", "2 3", "9 2", "0", "0 0", "3 0", "3 3", "0 0 0", "3 0 0", "3 3 3", ""];
+    let rng = &mut Rng::new(11);
+    for (puzzle, lines) in [(PuzzleKind::Friends, &friends[..]), (PuzzleKind::Blocks, &blocks[..])] {
+        let job = bitfall::Job::new().threads(1).puzzle(puzzle);
+        for _ in 0..10_000 {
+            let text: String = (0..rng.below(14)).flat_map(|_| [rng.pick(lines), "\n"]).collect();
+            let whole = keep_going(&job, stream(&text));
+            assert_eq!(keep_going(&job, trickle(text.as_bytes(), 1 + rng.below(12))), whole, "{text:?}");
+        }
+    }
 }

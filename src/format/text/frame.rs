@@ -68,6 +68,7 @@ impl<'a> Frame<'a> {
         let (start, mut end) = (lines.at, *lines);
         let first = end.next_within(start)?;
         let mut frame = Self { first, size: size_line(puzzle, first.text), body: end, rows: 0 };
+        let mut previous = first.text;
         while let Some(Ok(size)) = frame.size
             && frame.rows < size.rows()
         {
@@ -77,12 +78,14 @@ impl<'a> Frame<'a> {
                 row => row?,
             };
             // A narrow board's last row can look like a size line, but its answer must not wait for the next line.
-            let completes = || frame.rows + 1 == size.rows() && words(row.text).count() == size.cols();
-            match starts_board(puzzle, row, after) {
-                Ok(true) => break,
-                Err(stop) if !completes() => return Err(stop),
-                _ => {}
+            let completes = frame.rows + 1 == size.rows()
+                && puzzle == PuzzleKind::Blocks
+                && !is_wide(previous)
+                && words(row.text).count() == size.cols();
+            if !completes && starts_board(puzzle, row, after)? {
+                break;
             }
+            previous = row.text;
             end = after;
             frame.rows += 1;
         }
@@ -122,7 +125,20 @@ fn last_board_start(puzzle: PuzzleKind, bytes: &[u8], end: usize, is_last: bool)
     starts.filter(|&start| bytes.get(start).is_some_and(u8::is_ascii_digit)).find(|&start| {
         let mut lines = Lines::new(&bytes[start..], is_last);
         lines.next().and_then(|line| starts_board(puzzle, line, lines)) == Ok(true)
+            && (puzzle == PuzzleKind::Friends || ends_with_wide_row(&bytes[..start]))
     })
+}
+
+/// Whether a line has more words than a size line can.
+fn is_wide(line: &[u8]) -> bool {
+    words(line).nth(2).is_some()
+}
+
+/// Whether the line after these bytes is sure not to be the last row of a narrow board.
+fn ends_with_wide_row(bytes: &[u8]) -> bool {
+    let bytes = bytes.trim_ascii_end();
+    let last_line = &bytes[memchr::memrchr(b'\n', bytes).unwrap_or(0)..];
+    Lines::new(last_line, true).next().is_ok_and(|line| is_wide(line.text))
 }
 
 /// The puzzle of the board that `first` starts, if it is a size line. `after` stands just past it.
