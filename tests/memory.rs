@@ -28,6 +28,7 @@ impl Write for Slow {
 fn check(name: &str, path: &Path, format: Format) {
     for input in [Input::path(path), Input::reader(name, std::fs::File::open(path).unwrap())] {
         HEAP.reset_peak_usage();
+        let before = HEAP.current_usage();
         let solve = Solve::to(Output::writer("slow", Slow)).format(format);
         let solve = if format == Format::Packed { solve } else { solve.keep_going(|_| {}) };
         let job = Job::new().threads(2);
@@ -38,7 +39,8 @@ fn check(name: &str, path: &Path, format: Format) {
         } else {
             job.solve([input], solve).unwrap();
         }
-        assert!(HEAP.peak_usage() < 64 << 20, "{name} to {format} took {} MiB", HEAP.peak_usage_as_mb());
+        let mebibytes = (HEAP.peak_usage() - before) >> 20;
+        assert!(mebibytes < 64, "{name} to {format} took {mebibytes} MiB");
     }
 }
 
@@ -53,7 +55,13 @@ fn two_threads_need_less_than_64_mib() {
         })
     };
     let long_line = |field| format!("{{\"board\":[\"A\"],\"{field}\":\"{}\"}}\n", "x".repeat(1_048_000));
+    let widest = |rows: usize, tiles: usize| {
+        let row: Vec<u8> = (b'A'..).take(tiles).cycle().take(64).collect();
+        Board::<Friends>::from_rows(vec![row; rows]).unwrap().to_string().repeat(2100)
+    };
+    let every_strip = [5, 9, 17, 33].map(|rows| [2, 4, 8, 16, 26].map(|tiles| widest(rows, tiles)).concat());
     let cases = [
+        ("full strips of every kind", every_strip.concat(), 1),
         ("tiny boards", "1 1\nA\n".to_owned(), 20),
         (
             "large boards of one letter",
@@ -72,7 +80,7 @@ fn two_threads_need_less_than_64_mib() {
         ("invalid lines", "{\"board\":[\"A\"]}\n".to_owned() + &"x\n".repeat(1000), 1),
     ];
     for (name, record, megabytes) in cases {
-        std::fs::write(&path, record.repeat((megabytes << 20) / record.len())).unwrap();
+        std::fs::write(&path, record.repeat(usize::div_ceil(megabytes << 20, record.len()))).unwrap();
         check(name, &path, Format::Jsonl);
         if !record.starts_with('{') {
             check(name, &path, Format::Packed);
