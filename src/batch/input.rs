@@ -51,16 +51,24 @@ impl<'a> Input<'a> {
         Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
     }
 
-    /// The identity and length of a regular file. Nothing else is opened, as a FIFO would block.
-    pub(super) fn regular_file(&self) -> Option<(Handle, u64)> {
-        let handle = match &self.origin {
-            Origin::Path(path) => fs::metadata(path).ok()?.is_file().then(|| Handle::from_path(path))?,
-            Origin::Stdin => Handle::stdin(),
+    /// The input's length, if it is a regular file.
+    pub(super) fn file_len(&self) -> Option<u64> {
+        let metadata = match &self.origin {
+            Origin::Path(path) => fs::metadata(path),
+            Origin::Stdin => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()),
             Origin::Reader(_) => return None,
         };
-        let handle = handle.ok()?;
-        let len = handle.as_file().metadata().ok().filter(fs::Metadata::is_file)?.len();
-        Some((handle, len))
+        metadata.ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+    }
+
+    /// The identity of a regular file. Nothing else is opened, as a FIFO would block.
+    pub(super) fn identity(&self) -> Option<Handle> {
+        self.file_len()?;
+        match &self.origin {
+            Origin::Path(path) => Handle::from_path(path).ok(),
+            Origin::Stdin => Handle::stdin().ok(),
+            Origin::Reader(_) => None,
+        }
     }
 
     pub(super) fn check_exists(&self) -> Result<()> {

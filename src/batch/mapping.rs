@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "mapping a file has no safe interface, and reads it a third faster")]
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::hint::black_box;
 use std::io::{Seek, SeekFrom};
 use std::ops::Range;
@@ -34,8 +34,9 @@ pub(super) struct Mapping {
 impl Mapping {
     /// Maps a file from its current position on. Gives the file back if it must be streamed.
     pub(super) fn new(mut file: File) -> Result<Self, File> {
-        let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
-        let Some((map, end)) = map_rest(&mut file) else { return Err(file) };
+        let Some(metadata) = file.metadata().ok().filter(Metadata::is_file) else { return Err(file) };
+        let (end, modified) = (metadata.len(), metadata.modified().ok());
+        let Some(map) = map_rest(&mut file, end) else { return Err(file) };
         #[cfg(unix)]
         let Some(guard) = super::sigbus::Guard::new(&map) else { return Err(file) };
         // Whoever shares the descriptor, as a shell does standard input, finds the file consumed.
@@ -109,8 +110,7 @@ impl Mapping {
     }
 }
 
-fn map_rest(file: &mut File) -> Option<(Mmap, u64)> {
-    let end = file.metadata().ok().filter(std::fs::Metadata::is_file)?.len();
+fn map_rest(file: &mut File, end: u64) -> Option<Mmap> {
     let start = file.stream_position().ok()?;
     // The files of /proc claim to be empty, so only reading can tell.
     let len = usize::try_from(end.checked_sub(start)?).ok().filter(|&len| len > 0)?;
@@ -120,5 +120,5 @@ fn map_rest(file: &mut File) -> Option<(Mmap, u64)> {
     // What is not cached yet is then read into huge pages. Without them it is merely slower.
     #[cfg(target_os = "linux")]
     let _ = map.advise(memmap2::Advice::HugePage);
-    Some((map, end))
+    Some(map)
 }

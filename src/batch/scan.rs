@@ -80,8 +80,7 @@ impl<T: Stage> Scan<'_, T> {
         inputs: Vec<Input<'_>>,
         consume: &mut Consume<'_, T::Product>,
     ) -> Result<Summary> {
-        let total_bytes: Option<u64> =
-            inputs.iter().map(|input| input.regular_file().map(|(_, len)| len)).sum();
+        let total_bytes: Option<u64> = inputs.iter().map(Input::file_len).sum();
         let patience = match (self.on_invalid, self.job.puzzle) {
             (None, _) => Patience::None,
             (Some(_), Some(_)) => Patience::ForFormat,

@@ -33,7 +33,7 @@ impl<'a> Writer<'a> {
             // Nothing would be kept of the work before a missing input, so none is done.
             inputs.iter().try_for_each(Input::check_exists)?;
         }
-        for (input, _) in inputs.iter().filter_map(Input::regular_file) {
+        for input in inputs.iter().filter_map(Input::identity) {
             answers.iter().chain([&main]).try_for_each(|sink| sink.refuse_if_input(&input))?;
         }
         Ok(Self { main, answers, has_answers: false, format, puzzle: None, packer: Packer::default() })

@@ -8,7 +8,6 @@ use fearless_simd::{u8x16, u8x32, u8x64, u64x2};
 
 use super::links::Links;
 use super::planes::{DEPTH, Lane};
-
 use crate::grid::Grid;
 use crate::simd::{Lanes, VECTOR, compress_into, first_bits, has_byte_shuffle, load, outlined, with_lanes};
 use crate::strip::{Batch, word_for};

@@ -18,12 +18,18 @@ pub(super) fn is_separator(byte: u8) -> bool {
     is_blank(byte) || matches!(byte, b',' | b';')
 }
 
-/// A line that is not blank, without its newline.
+/// A line, without its newline.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
     pub(super) text: &'a [u8],
     /// The lines before it in its chunk.
     pub(super) number: u64,
+}
+
+impl Line<'_> {
+    fn is_blank(self) -> bool {
+        self.text.iter().copied().all(is_separator)
+    }
 }
 
 /// The start of some text, short enough for a message.
@@ -84,9 +90,7 @@ impl<'a> Lines<'a> {
     /// Steps over blank lines, but not past `end`.
     pub(super) fn skip_blank(&mut self, end: usize) {
         let mut ahead = *self;
-        while ahead.at < end
-            && ahead.any_line(ahead.at).is_ok_and(|line| line.text.iter().copied().all(is_separator))
-        {
+        while ahead.at < end && ahead.any_line(ahead.at).is_ok_and(Line::is_blank) {
             *self = ahead;
         }
     }
@@ -95,7 +99,7 @@ impl<'a> Lines<'a> {
     pub(super) fn next_within(&mut self, start: usize) -> Result<Line<'a>, Stop> {
         loop {
             let line = self.any_line(start)?;
-            if !line.text.iter().copied().all(is_separator) {
+            if !line.is_blank() {
                 return Ok(line);
             }
         }

@@ -4,7 +4,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
 use super::lines::is_blank;
-
 use crate::MAX_SIDE;
 use crate::grid::{Grid, Size};
 use crate::simd::{VECTOR, compress_into, load, lookup64};
