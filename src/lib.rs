@@ -52,6 +52,7 @@ mod board;
 mod buffer;
 mod cause;
 mod error;
+pub mod explain;
 mod format;
 mod friends;
 mod grid;

@@ -33,7 +33,10 @@ impl Solver {
         &self.in_order.answers[..boards.len]
     }
 
-    pub(crate) fn outcomes<P: Puzzle>(&mut self, boards: &Boards<'_>) -> impl Iterator<Item = Outcome> {
+    pub(crate) fn outcomes<P: Puzzle>(
+        &mut self,
+        boards: &Boards<'_>,
+    ) -> impl Iterator<Item = Outcome> + Clone {
         self.solve::<P>(boards, true);
         let Results { answers, rounds } = &self.in_order;
         answers[..boards.len].iter().zip(rounds).map(|(&answer, &rounds)| Outcome { answer, rounds })

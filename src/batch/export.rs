@@ -4,40 +4,47 @@ use std::fmt;
 
 use super::formatter::{Content, Formatter};
 use super::scan::{OnInvalid, Scan};
+use super::stage::Feed;
 use super::writer::Writer;
 use crate::{Error, Format, Input, InvalidBoard, Job, Output, Result, Summary};
 
 /// What [`Job::solve`] writes, and where.
-#[derive(Debug)]
-pub struct Solve<'a>(Export<'a>);
+pub struct Solve<'a> {
+    export: Export<'a>,
+    on_invalid: Option<Box<OnInvalid<'a>>>,
+}
+
+impl fmt::Debug for Solve<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Solve").field(&self.export).finish()
+    }
+}
 
 impl<'a> Solve<'a> {
     /// Writes one answer a line.
     pub fn to(output: impl Into<Output<'a>>) -> Self {
-        Self(Export::new(output.into(), Content::Answers))
+        Self { export: Export::new(output.into(), Content::Answers), on_invalid: None }
     }
 
     /// Writes whole records instead, with the right `answer` and `rounds`. Text has no place for
     /// those, so [`Format::Text`] keeps to one answer a line.
     #[must_use]
-    pub fn format(self, format: Format) -> Self {
-        Self(Export {
-            content: if format == Format::Text { Content::Answers } else { Content::Solved(format) },
-            ..self.0
-        })
+    pub fn format(mut self, format: Format) -> Self {
+        self.export.content = if format == Format::Text { Content::Answers } else { Content::Solved(format) };
+        self
     }
 
     /// Leaves a field of the input out of the records.
     #[must_use]
     pub fn drop_field(mut self, name: impl Into<String>) -> Self {
-        self.0.dropped.push(name.into());
+        self.export.dropped.push(name.into());
         self
     }
 
     /// Goes on past invalid boards. Each is passed to `report`, and has `invalid` as its answer.
     #[must_use]
     pub fn keep_going(self, report: impl Fn(&InvalidBoard) + Sync + 'a) -> Self {
-        Self(Export { on_invalid: Some(Box::new(report)), ..self.0 })
+        Self { on_invalid: Some(Box::new(report)), ..self }
     }
 }
 
@@ -87,7 +94,11 @@ impl Job<'_> {
         inputs: impl IntoIterator<Item: Into<Input<'i>>>,
         solve: Solve<'_>,
     ) -> Result<Summary> {
-        solve.0.run(self, inputs.into_iter().map(Into::into).collect())
+        let Solve { export, on_invalid } = solve;
+        if on_invalid.is_some() && export.content.format() == Some(Format::Packed) {
+            return Err(Error::CannotKeepGoing(Format::Packed));
+        }
+        export.run(self, Scan { on_invalid: on_invalid.as_deref(), ..Scan::new(self, inputs) })
     }
 
     /// Writes the boards of each input in another format, with their fields as they are.
@@ -112,16 +123,16 @@ impl Job<'_> {
         inputs: impl IntoIterator<Item: Into<Input<'i>>>,
         convert: Convert<'_>,
     ) -> Result<Summary> {
-        convert.0.run(self, inputs.into_iter().map(Into::into).collect())
+        convert.0.run(self, Scan::new(self, inputs))
     }
 }
 
-struct Export<'a> {
+/// Writes the boards of any feed to one output, and perhaps their answers to another.
+pub(crate) struct Export<'a> {
     output: Output<'a>,
     content: Content,
     dropped: Vec<String>,
-    answers: Option<Output<'a>>,
-    on_invalid: Option<Box<OnInvalid<'a>>>,
+    pub(crate) answers: Option<Output<'a>>,
 }
 
 impl fmt::Debug for Export<'_> {
@@ -131,18 +142,14 @@ impl fmt::Debug for Export<'_> {
 }
 
 impl<'a> Export<'a> {
-    fn new(output: Output<'a>, content: Content) -> Self {
-        Self { output, content, dropped: Vec::new(), answers: None, on_invalid: None }
+    pub(crate) fn new(output: Output<'a>, content: Content) -> Self {
+        Self { output, content, dropped: Vec::new(), answers: None }
     }
 
-    fn run(self, job: &Job<'_>, inputs: Vec<Input<'_>>) -> Result<Summary> {
-        if self.on_invalid.is_some() && self.content.format() == Some(Format::Packed) {
-            return Err(Error::CannotKeepGoing(Format::Packed));
-        }
+    pub(crate) fn run(self, job: &Job<'_>, feed: impl Feed) -> Result<Summary> {
         let stage = Formatter::new(job.backend, self.content, self.dropped, self.answers.is_some());
-        let mut writer = Writer::open(self.output, self.answers, self.content.format(), &inputs)?;
-        let scan = Scan { job, stage: &stage, on_invalid: self.on_invalid.as_deref() };
-        match scan.run(inputs, &mut |origin, pages| writer.write(origin, pages)) {
+        let mut writer = Writer::open(self.output, self.answers, self.content.format(), feed.inputs())?;
+        match feed.run(&stage, &mut |origin, pages| writer.write(origin, pages)) {
             Ok(summary) => writer.commit(summary).map(|()| summary),
             Err(error) => Err(writer.abandon(error)),
         }

@@ -1,6 +1,6 @@
 //! The stage of `solve` and `convert`: batches in, bytes out.
 
-use super::scan::Stage;
+use super::stage::Stage;
 use crate::buffer::Buffer;
 use crate::format::fields::{Fate, Field, Fields, Selection, Value};
 use crate::format::{answers, jsonl, packed, text};
@@ -10,7 +10,7 @@ use crate::{Backend, Cause, Format, Puzzle};
 
 /// What a job writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Answers,
     /// Records with the kernel's answers and rounds.
     Solved(Format),
@@ -19,7 +19,7 @@ pub(super) enum Content {
 }
 
 impl Content {
-    pub(super) fn format(self) -> Option<Format> {
+    pub(crate) fn format(self) -> Option<Format> {
         match self {
             Self::Answers => None,
             Self::Solved(format) | Self::Copied(format) => Some(format),
@@ -28,7 +28,7 @@ impl Content {
 }
 
 /// Turns batches into bytes, on any thread.
-pub(super) struct Formatter {
+pub(crate) struct Formatter {
     backend: Backend,
     content: Content,
     selection: Selection,
@@ -39,14 +39,14 @@ pub(super) struct Formatter {
 
 /// Bytes for the main output and for the file of answers.
 #[derive(Default)]
-pub(super) struct Pages {
-    pub(super) main: Buffer,
-    pub(super) answers: Buffer,
-    pub(super) has_answers: bool,
+pub(crate) struct Pages {
+    pub(crate) main: Buffer,
+    pub(crate) answers: Buffer,
+    pub(crate) has_answers: bool,
 }
 
 impl Formatter {
-    pub(super) fn new(
+    pub(crate) fn new(
         backend: Backend,
         content: Content,
         dropped: Vec<String>,
@@ -101,10 +101,7 @@ impl Stage for Formatter {
             return answers::write(self.backend, solver.answers::<P>(boards), &mut pages.main);
         };
         if self.content == Content::Solved(format) {
-            solver
-                .outcomes::<P>(boards)
-                .enumerate()
-                .for_each(|(board, outcome)| fields.set_outcome(board, outcome));
+            fields.set_outcomes(solver.outcomes::<P>(boards));
         }
         if self.copies_answers {
             for answer in (0..boards.len).map(|board| fields.get(board, Field::Answer)) {

@@ -5,7 +5,8 @@ use std::fmt;
 use std::num::NonZero;
 
 use super::pipeline::Pipeline;
-use super::scan::{Scan, Stage};
+use super::scan::Scan;
+use super::stage::{Feed, Stage};
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::{BATCH_LEN, Batch, Boards};
@@ -22,10 +23,10 @@ use crate::{Backend, Board, Input, Outcome, Puzzle, PuzzleKind, Result};
 /// ```
 #[derive(Default)]
 pub struct Job<'a> {
-    pub(super) threads: Option<NonZero<usize>>,
-    pub(super) backend: Backend,
-    pub(super) puzzle: Option<PuzzleKind>,
-    pub(super) on_progress: Option<Box<dyn Fn(Progress) + Sync + 'a>>,
+    pub(crate) threads: Option<NonZero<usize>>,
+    pub(crate) backend: Backend,
+    pub(crate) puzzle: Option<PuzzleKind>,
+    pub(crate) on_progress: Option<Box<dyn Fn(Progress) + Sync + 'a>>,
 }
 
 /// How much a job has done.
@@ -92,8 +93,8 @@ impl<'a> Job<'a> {
     /// At the first invalid board, and if the input is unreadable or damaged.
     pub fn answers<'i>(&self, input: impl Into<Input<'i>>) -> Result<Vec<u16>> {
         let mut answers = Vec::new();
-        let scan = Scan { job: self, stage: &CollectAnswers(Selection::NOTHING), on_invalid: None };
-        scan.run(vec![input.into()], &mut |_, some| {
+        let scan = Scan::new(self, [input]);
+        scan.run(&CollectAnswers(Selection::NOTHING), &mut |_, some| {
             answers.append(some);
             Ok(())
         })?;

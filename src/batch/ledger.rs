@@ -32,6 +32,11 @@ impl<'a> Ledger<'a> {
         Self { file, ..Self::default() }
     }
 
+    /// The boards so far, valid or not.
+    pub(super) fn boards(&self) -> u64 {
+        self.valid + self.invalid
+    }
+
     /// Reports a part's faults and counts it in, leaving it empty.
     pub(super) fn enter<Product>(
         &mut self,

@@ -4,21 +4,22 @@
 //! file | pipe  ->  chunks  ->  threads: read -> kernel -> format  ->  written in order
 //! ```
 
-mod export;
-mod formatter;
+pub(crate) mod export;
+pub(crate) mod formatter;
 mod input;
 mod job;
 mod ledger;
 mod mapping;
 mod output;
-mod pipeline;
-mod scan;
+pub(crate) mod pipeline;
+pub(crate) mod scan;
 #[cfg(unix)]
 mod sigbus;
-mod sink;
+pub(crate) mod sink;
 mod source;
+pub(crate) mod stage;
 mod stream;
-mod writer;
+pub(crate) mod writer;
 
 pub use export::{Convert, Solve};
 pub use input::Input;

@@ -11,23 +11,23 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 const SOLO_CHUNKS: u64 = 2;
 
 /// How to do the work. `W` is a thread's own state, `C` a chunk and `R` a reusable result.
-pub(super) struct Pipeline<New, Next, Work, Deliver> {
+pub(crate) struct Pipeline<New, Next, Work, Deliver> {
     /// `None` for one on each core.
-    pub(super) threads: Option<NonZero<usize>>,
-    pub(super) new_worker: New,
+    pub(crate) threads: Option<NonZero<usize>>,
+    pub(crate) new_worker: New,
     /// Takes the next chunk. Before it blocks for input it calls its second argument, which waits
     /// until every earlier chunk is delivered and tells whether the job is still running.
-    pub(super) next: Next,
+    pub(crate) next: Next,
     /// Fills an empty result. Its last argument delivers what is there so far, to bound memory,
     /// and tells whether the job is still running.
-    pub(super) work: Work,
+    pub(crate) work: Work,
     /// Consumes a result and leaves it empty.
-    pub(super) deliver: Deliver,
+    pub(crate) deliver: Deliver,
 }
 
 impl<New, Next, Work, Deliver> Pipeline<New, Next, Work, Deliver> {
     /// Returns the first error in the order of the chunks.
-    pub(super) fn run<W, C, R: Default + Send, E: Send>(self) -> Result<(), E>
+    pub(crate) fn run<W, C, R: Default + Send, E: Send>(self) -> Result<(), E>
     where
         New: Fn() -> W + Sync,
         Next: FnMut(&mut W, &dyn Fn() -> bool) -> Result<Option<C>, E> + Send,

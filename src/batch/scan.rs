@@ -6,66 +6,33 @@ use super::ledger::{Ledger, Part};
 use super::mapping::Mapping;
 use super::pipeline::Pipeline;
 use super::source::{Source, Span};
+use super::stage::{Consume, Feed, MAX_WEIGHT, Origin, Stage};
 use crate::buffer::Buffer;
-use crate::format::fields::{Fields, Selection};
-use crate::format::{Cutter, Event, Fault, Patience, Reader};
+
+use crate::format::{Cutter, Dialect, Event, Fault, Patience, Reader};
 use crate::puzzle::with_puzzle;
 use crate::solver::Solver;
-use crate::strip::Boards;
-use crate::{Cause, Error, Format, Input, InvalidBoard, Job, Progress, Puzzle, PuzzleKind, Result, Summary};
 
-/// A chunk's results are delivered early once they take this many bytes, or hold this many faults.
-const MAX_WEIGHT: usize = 3 << 20;
+use crate::{Error, Input, InvalidBoard, Job, Progress, Puzzle, PuzzleKind, Result, Summary};
+
+/// A chunk's results are delivered early once they hold this many faults.
 const MAX_FAULTS: usize = 256;
 
-/// What a job does with each batch of boards. It runs on many threads at once.
-pub(super) trait Stage: Sync {
-    /// The results of a run of boards.
-    type Product: Default + Send;
-
-    /// The fields that the stage needs.
-    fn selection(&self) -> &Selection;
-
-    /// Whether the boards must be in the form that packed files store.
-    fn needs_canonical(&self) -> bool {
-        false
-    }
-
-    fn process<P: Puzzle>(
-        &self,
-        solver: &mut Solver,
-        boards: &Boards<'_>,
-        fields: &mut Fields,
-        product: &mut Self::Product,
-    );
-
-    /// Marks the place of an invalid board that the job goes on past. `id` is JSON, or empty.
-    fn mark_invalid(&self, _id: &[u8], _cause: &Cause, _product: &mut Self::Product) {}
-
-    /// About how many bytes a product takes.
-    fn weight(product: &Self::Product) -> usize;
-}
-
-/// Where a product came from.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Origin<'a> {
-    pub(super) file: &'a str,
-    pub(super) puzzle: PuzzleKind,
-    /// Whether someone may be waiting for these results before sending more input.
-    pub(super) is_awaited: bool,
-}
-
-/// Takes a product, in input order, and leaves it empty.
-pub(super) type Consume<'a, Product> = dyn FnMut(Origin<'_>, &mut Product) -> Result<()> + Send + 'a;
-
 /// Hears of each invalid board that a job goes on past.
-pub(super) type OnInvalid<'a> = dyn Fn(&InvalidBoard) + Sync + 'a;
+pub(crate) type OnInvalid<'a> = dyn Fn(&InvalidBoard) + Sync + 'a;
 
 /// One pass over a job's inputs.
-pub(super) struct Scan<'a, T: Stage> {
-    pub(super) job: &'a Job<'a>,
-    pub(super) stage: &'a T,
-    pub(super) on_invalid: Option<&'a OnInvalid<'a>>,
+pub(crate) struct Scan<'a, 'i> {
+    pub(crate) job: &'a Job<'a>,
+    pub(crate) inputs: Vec<Input<'i>>,
+    pub(crate) on_invalid: Option<&'a OnInvalid<'a>>,
+}
+
+/// A [`Scan`] under way.
+struct Pass<'a, T: Stage> {
+    job: &'a Job<'a>,
+    stage: &'a T,
+    on_invalid: Option<&'a OnInvalid<'a>>,
 }
 
 struct Worker<'a> {
@@ -74,12 +41,25 @@ struct Worker<'a> {
     buffer: Buffer,
 }
 
-impl<T: Stage> Scan<'_, T> {
-    pub(super) fn run(
-        &self,
-        inputs: Vec<Input<'_>>,
-        consume: &mut Consume<'_, T::Product>,
-    ) -> Result<Summary> {
+impl<'a, 'i> Scan<'a, 'i> {
+    /// A scan that stops at the first invalid board.
+    pub(crate) fn new(job: &'a Job<'a>, inputs: impl IntoIterator<Item: Into<Input<'i>>>) -> Self {
+        Self { job, inputs: inputs.into_iter().map(Into::into).collect(), on_invalid: None }
+    }
+}
+
+impl Feed for Scan<'_, '_> {
+    fn inputs(&self) -> &[Input<'_>] {
+        &self.inputs
+    }
+
+    fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
+        Pass { job: self.job, stage, on_invalid: self.on_invalid }.run(self.inputs, consume)
+    }
+}
+
+impl<T: Stage> Pass<'_, T> {
+    fn run(&self, inputs: Vec<Input<'_>>, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
         let total_bytes: Option<u64> = inputs.iter().map(Input::file_len).sum();
         let patience = match (self.on_invalid, self.job.puzzle) {
             (None, _) => Patience::None,
@@ -92,13 +72,13 @@ impl<T: Stage> Scan<'_, T> {
             let mut source = Source::new(&name, &mut opened);
             let detected = source.detect(patience)?;
             let puzzle = match (self.job.puzzle, detected.puzzle) {
-                (Some(expected), Some(found)) if expected != found && detected.format == Format::Packed => {
+                (Some(expected), Some(found)) if expected != found && detected.dialect == Dialect::Packed => {
                     return Err(Error::WrongPuzzle { file: name.clone(), expected, found });
                 }
                 (chosen, found) => chosen.or(found).unwrap_or(PuzzleKind::Friends),
             };
-            let origin = Origin { file: &name, puzzle, is_awaited: total_bytes.is_none() };
-            with_puzzle!(puzzle, P => self.run_one::<P>(source, detected.format, origin, &mut progress, consume))?;
+            let origin = Origin { file: &name, puzzle, is_awaited: total_bytes.is_none(), boards_before: 0 };
+            with_puzzle!(puzzle, P => self.run_one::<P>(source, &detected.dialect, origin, &mut progress, consume))?;
         }
         Ok(progress.done)
     }
@@ -106,16 +86,16 @@ impl<T: Stage> Scan<'_, T> {
     fn run_one<P: Puzzle>(
         &self,
         mut source: Source<'_, '_>,
-        format: Format,
+        dialect: &Dialect,
         origin: Origin<'_>,
         progress: &mut Progress,
         consume: &mut Consume<'_, T::Product>,
     ) -> Result<()> {
         let (mapping, backend) = (source.mapping(), self.job.backend);
         let copy = mapping
-            .filter(|mapping| format != Format::Packed && !mapping.is_cheap_in_place())
+            .filter(|mapping| *dialect != Dialect::Packed && !mapping.is_cheap_in_place())
             .map(|mapping| |offset, into: &mut [u8]| mapping.copy_at(offset, into));
-        let mut cutter = Cutter::new(format, P::KIND);
+        let mut cutter = Cutter::new(dialect, P::KIND);
         let mut ledger = Ledger::new(origin.file);
         Pipeline {
             threads: self.job.threads,
@@ -132,11 +112,15 @@ impl<T: Stage> Scan<'_, T> {
                    part: &mut Part<_>,
                    flush: &dyn Fn(&mut Part<_>) -> bool| {
                 let chunk = span.chunk(mapping, copy.as_ref().map(|copy| copy as _), &worker.buffer);
-                let read = worker.reader.read::<P>(format, &chunk, &mut |event| {
+                let read = worker.reader.read::<P>(dialect, &chunk, &mut |event| {
                     self.handle::<P>(event, &mut worker.solver, part)?;
                     let is_heavy = T::weight(&part.product) > MAX_WEIGHT || part.faults.len() > MAX_FAULTS;
+                    if is_heavy {
+                        self.stage.finish(&mut part.product);
+                    }
                     if is_heavy && !flush(part) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 });
+                self.stage.finish(&mut part.product);
                 part.finished = (span.len as u64, read.continue_value().unwrap_or(0));
             },
             deliver: |part: &mut Part<T::Product>| {
@@ -144,7 +128,7 @@ impl<T: Stage> Scan<'_, T> {
                     return Err(Error::Changed { file: origin.file.into() });
                 }
                 if part.valid > 0 || !part.faults.is_empty() && self.on_invalid.is_some() {
-                    consume(origin, &mut part.product)?;
+                    consume(Origin { boards_before: ledger.boards(), ..origin }, &mut part.product)?;
                 }
                 let start = ledger.bytes as usize;
                 ledger.enter(part, self.on_invalid, &mut progress.done)?;

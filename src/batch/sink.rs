@@ -15,7 +15,7 @@ use crate::{Error, Output, Result};
 const PIECE: usize = 2 << 20;
 
 /// An open [`Output`]. Dropping it without a commit leaves a file as it was.
-pub(super) struct Sink<'a> {
+pub(crate) struct Sink<'a> {
     name: String,
     channel: Channel<'a>,
     identity: Identity,
@@ -24,7 +24,7 @@ pub(super) struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     /// Opens an output, without touching what it holds yet.
-    pub(super) fn open(Output { name, target }: Output<'a>) -> Result<Self> {
+    pub(crate) fn open(Output { name, target }: Output<'a>) -> Result<Self> {
         let opened = match target {
             Target::Path(path) => open_path(&path),
             Target::Stdout => Handle::stdout().and_then(open_in_place),
@@ -36,7 +36,7 @@ impl<'a> Sink<'a> {
         }
     }
 
-    pub(super) fn refuse_if_input(&self, input: &Handle) -> Result<()> {
+    pub(crate) fn refuse_if_input(&self, input: &Handle) -> Result<()> {
         match &self.identity {
             Identity::Existing(output) if output == input => {
                 Err(Error::SameFile { file: self.name.clone(), is_input: true })
@@ -45,7 +45,7 @@ impl<'a> Sink<'a> {
         }
     }
 
-    pub(super) fn refuse_if_same(&self, other: &Self) -> Result<()> {
+    pub(crate) fn refuse_if_same(&self, other: &Self) -> Result<()> {
         if self.identity != Identity::None && self.identity == other.identity {
             return Err(Error::SameFile { file: self.name.clone(), is_input: false });
         }
@@ -53,20 +53,20 @@ impl<'a> Sink<'a> {
     }
 
     /// Runs `write`, and names this output in its error.
-    pub(super) fn attempt(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
+    pub(crate) fn attempt(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
         write(self).map_err(|error| Error::Write { file: self.name.clone(), error })
     }
 
-    pub(super) fn is_all_or_nothing(&self) -> bool {
+    pub(crate) fn is_all_or_nothing(&self) -> bool {
         matches!(self.channel, Channel::Replacing(_))
     }
 
     /// Passes on what has been written, if anyone can see it before the commit.
-    pub(super) fn show(&mut self) -> Result<()> {
+    pub(crate) fn show(&mut self) -> Result<()> {
         if self.is_all_or_nothing() { Ok(()) } else { self.attempt(Self::flush) }
     }
 
-    pub(super) fn commit(mut self) -> Result<()> {
+    pub(crate) fn commit(mut self) -> Result<()> {
         self.attempt(Self::flush)?;
         match self.channel {
             Channel::Replacing(file) => {

@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use super::formatter::Pages;
-use super::scan::Origin;
 use super::sink::Sink;
+use super::stage::Origin;
 use crate::format::packed::Packer;
 use crate::puzzle::with_puzzle;
 use crate::{Error, Format, Input, Output, PuzzleKind, Result, Summary};
 
 /// Writes pages out, in order.
-pub(super) struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     main: Sink<'a>,
     answers: Option<Sink<'a>>,
     has_answers: bool,
@@ -21,7 +21,7 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn open(
+    pub(crate) fn open(
         main: Output<'a>,
         answers: Option<Output<'a>>,
         format: Option<Format>,
@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
         Ok(Self { main, answers, has_answers: false, format, puzzle: None, packer: Packer::default() })
     }
 
-    pub(super) fn write(&mut self, origin: Origin<'_>, pages: &mut Pages) -> Result<()> {
+    pub(crate) fn write(&mut self, origin: Origin<'_>, pages: &mut Pages) -> Result<()> {
         let expected = *self.puzzle.get_or_insert(origin.puzzle);
         if self.format.is_some() && expected != origin.puzzle {
             return Err(Error::WrongPuzzle { file: origin.file.into(), expected, found: origin.puzzle });
@@ -62,7 +62,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Ends a job that has failed. Files stay as they were; other outputs get the results so far.
-    pub(super) fn abandon(mut self, error: Error) -> Error {
+    pub(crate) fn abandon(mut self, error: Error) -> Error {
         // The first error is the one to report, whatever else then goes wrong.
         if self.format == Some(Format::Packed) && !matches!(error, Error::Write { .. }) {
             let _ = self.main.attempt(|main| self.packer.flush(main));
@@ -75,7 +75,7 @@ impl<'a> Writer<'a> {
         self.sinks().try_for_each(Sink::show)
     }
 
-    pub(super) fn commit(mut self, summary: Summary) -> Result<()> {
+    pub(crate) fn commit(mut self, summary: Summary) -> Result<()> {
         if self.answers.is_some() && !self.has_answers && summary.boards > 0 {
             return Err(self.abandon(Error::NoAnswers));
         }

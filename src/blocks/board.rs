@@ -14,9 +14,9 @@ const SHAPES: [&str; 12] = [
 
 /// The cells that share an id, as (row, column) in reading order.
 #[derive(Debug)]
-pub(super) struct Piece {
-    pub(super) id: u8,
-    pub(super) cells: Vec<(usize, usize)>,
+pub(crate) struct Piece {
+    pub(crate) id: u8,
+    pub(crate) cells: Vec<(usize, usize)>,
 }
 
 impl Piece {
@@ -30,7 +30,7 @@ impl Piece {
     }
 
     /// The cells of its box that the piece leaves open.
-    pub(super) fn holes(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn holes(&self) -> impl Iterator<Item = (usize, usize)> {
         let (rows, cols) = self.bounds();
         rows.flat_map(move |row| cols.clone().map(move |col| (row, col)))
             .filter(|cell| !self.cells.contains(cell))
@@ -45,7 +45,7 @@ impl Piece {
 }
 
 /// The pieces of a board, by id.
-pub(super) fn pieces(grid: Grid<'_>) -> Vec<Piece> {
+pub(crate) fn pieces(grid: Grid<'_>) -> Vec<Piece> {
     let mut cells_of = BTreeMap::<u8, Vec<_>>::new();
     for (row, ids) in grid.rows().enumerate() {
         for (col, &id) in ids.iter().enumerate().filter(|&(_, &id)| id != 0) {
@@ -56,7 +56,7 @@ pub(super) fn pieces(grid: Grid<'_>) -> Vec<Piece> {
 }
 
 /// The cells of every id make one of the 12 shapes.
-pub(super) fn check(grid: Grid<'_>) -> Result<(), Cause> {
+pub(crate) fn check(grid: Grid<'_>) -> Result<(), Cause> {
     let broken = pieces(grid).into_iter().filter(|piece| !piece.is_a_shape());
     broken.min_by_key(|piece| piece.cells[0]).map_or(Ok(()), |Piece { id, cells }| {
         Err(Cause::BrokenPiece { id, row: cells[0].0 + 1, col: cells[0].1 + 1, cells: cells.len() })

@@ -4,12 +4,12 @@
 //! linked to the cell on their right and to the cell below. In a strip, a vector holds one row of
 //! each board of a group, and a board's label is the list of its piece ids.
 
-mod board;
+pub(crate) mod board;
 mod encode;
 mod kernel;
 mod links;
 mod planes;
-mod reference;
+pub(crate) mod reference;
 
 use fearless_simd::Simd;
 

@@ -1,7 +1,7 @@
 //! Cutting input into chunks of whole records, which threads can read independently.
 
 use super::packed::Framer;
-use super::{Format, jsonl, text};
+use super::{Dialect, jsonl, text};
 use crate::{Damage, PuzzleKind};
 
 /// Whole records, and a view of what follows them.
@@ -35,11 +35,11 @@ pub(crate) enum Cutter {
 }
 
 impl Cutter {
-    pub(crate) fn new(format: Format, puzzle: PuzzleKind) -> Self {
-        match format {
-            Format::Text => Self::Text(puzzle),
-            Format::Jsonl => Self::Jsonl,
-            Format::Packed => Self::Packed(Framer::default()),
+    pub(crate) fn new(dialect: &Dialect, puzzle: PuzzleKind) -> Self {
+        match dialect {
+            Dialect::Text => Self::Text(puzzle),
+            Dialect::Jsonl => Self::Jsonl,
+            Dialect::Packed => Self::Packed(Framer::default()),
         }
     }
 

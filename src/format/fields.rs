@@ -104,33 +104,50 @@ impl<'a> Value<'a> {
     }
 }
 
-/// A [`Value`] that points into [`Fields::json`].
-#[derive(Clone, Debug, Default)]
-enum Stored {
-    #[default]
+/// How a column's number is to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
     Absent,
-    Integer(u64),
-    Json(Range<u32>),
+    Integer,
+    /// The start (low half) and the end of a value in [`Fields::json`].
+    Json,
 }
 
-#[derive(Clone, Debug, Default)]
-struct Record {
-    known: [Stored; 3],
-    others: Range<u32>,
+/// One known field of the first boards of a batch. Those after them do not have it.
+#[derive(Debug, Default)]
+struct Column {
+    kinds: Vec<Kind>,
+    numbers: Vec<u64>,
 }
 
-/// The fields of a batch of boards. A board without a record here has none.
+impl Column {
+    #[inline(always)]
+    fn resize(&mut self, len: usize) {
+        self.kinds.resize(len, Kind::Absent);
+        self.numbers.resize(len, 0);
+    }
+
+    #[inline(always)]
+    fn truncate(&mut self, len: usize) {
+        self.kinds.truncate(len);
+        self.numbers.truncate(len);
+    }
+}
+
+/// The fields of a batch of boards, by column, so that a column of integers is a plain slice.
 #[derive(Debug, Default)]
 pub(crate) struct Fields {
-    records: Vec<Record>,
+    known: [Column; 3],
     json: Vec<u8>,
     /// Other fields, each as `,"name":value`.
     others: Vec<u8>,
+    /// Each board's part of `others`.
+    spans: Vec<Range<u32>>,
 }
 
 impl Fields {
     pub(crate) fn clear(&mut self) {
-        self.records.clear();
+        self.truncate(0);
         self.json.clear();
         self.others.clear();
     }
@@ -138,65 +155,87 @@ impl Fields {
     /// Forgets the fields of every board from `board` on.
     #[inline(always)]
     pub(super) fn truncate(&mut self, board: usize) {
-        self.records.truncate(board);
+        self.known.iter_mut().for_each(|column| column.truncate(board));
+        self.spans.truncate(board);
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, board: usize, field: Field) -> Value<'_> {
-        match self.records.get(board).map(|record| &record.known[field as usize]) {
-            None | Some(Stored::Absent) => Value::Absent,
-            Some(&Stored::Integer(integer)) => Value::Integer(integer),
-            Some(Stored::Json(range)) => Value::Json(&self.json[range.start as usize..range.end as usize]),
+        let column = &self.known[field as usize];
+        match column.kinds.get(board).zip(column.numbers.get(board)) {
+            None | Some((Kind::Absent, _)) => Value::Absent,
+            Some((Kind::Integer, &integer)) => Value::Integer(integer),
+            Some((Kind::Json, &ends)) => Value::Json(&self.json[ends as u32 as usize..(ends >> 32) as usize]),
         }
+    }
+
+    /// A field of the first `boards` boards, if it is an integer in all of them.
+    pub(crate) fn integers(&self, field: Field, boards: usize) -> Option<&[u64]> {
+        let column = &self.known[field as usize];
+        let kinds = column.kinds.get(..boards)?;
+        kinds.iter().fold(true, |all, &kind| all & (kind == Kind::Integer)).then(|| &column.numbers[..boards])
     }
 
     #[inline(always)]
     pub(crate) fn set(&mut self, board: usize, field: Field, value: Value<'_>) {
-        let stored = match value {
+        let (kind, number) = match value {
             Value::Absent => return,
-            Value::Integer(integer) => Stored::Integer(integer),
+            Value::Integer(integer) => (Kind::Integer, integer),
             Value::Json(json) => {
-                let start = self.json.len() as u32;
+                let start = self.json.len() as u64;
                 self.json.extend_from_slice(json);
-                Stored::Json(start..self.json.len() as u32)
+                (Kind::Json, start | (self.json.len() as u64) << 32)
             }
         };
-        self.record(board).known[field as usize] = stored;
+        let column = &mut self.known[field as usize];
+        if board == column.kinds.len() {
+            column.kinds.push(kind);
+            column.numbers.push(number);
+        } else {
+            column.resize(column.kinds.len().max(board + 1));
+            (column.kinds[board], column.numbers[board]) = (kind, number);
+        }
+    }
+
+    /// Replaces a field of every board.
+    #[inline]
+    pub(crate) fn set_integers(&mut self, field: Field, integers: impl Iterator<Item = u64>) {
+        let column = &mut self.known[field as usize];
+        column.truncate(0);
+        column.numbers.extend(integers);
+        column.kinds.resize(column.numbers.len(), Kind::Integer);
     }
 
     pub(crate) fn remove(&mut self, field: Field) {
-        self.records.iter_mut().for_each(|record| record.known[field as usize] = Stored::Absent);
+        self.known[field as usize].truncate(0);
     }
 
-    pub(crate) fn set_outcome(&mut self, board: usize, outcome: Outcome) {
-        self.set(board, Field::Answer, Value::Integer(outcome.answer.into()));
-        self.set(board, Field::Rounds, Value::Integer(outcome.rounds.into()));
+    pub(crate) fn set_outcomes(&mut self, outcomes: impl Iterator<Item = Outcome> + Clone) {
+        self.set_integers(Field::Answer, outcomes.clone().map(|outcome| outcome.answer.into()));
+        self.set_integers(Field::Rounds, outcomes.map(|outcome| outcome.rounds.into()));
     }
 
     /// A board's other fields, each as `,"name":value`.
     #[inline(always)]
     pub(super) fn others(&self, board: usize) -> &[u8] {
-        self.records
-            .get(board)
-            .map_or(&[], |record| &self.others[record.others.start as usize..record.others.end as usize])
+        self.spans.get(board).map_or(&[], |span| &self.others[span.start as usize..span.end as usize])
     }
 
     /// Adds a field to the last board. Both `key` and `value` are JSON.
-    pub(super) fn push_other(&mut self, board: usize, key: &[u8], value: &[u8]) {
-        let start = self.others.len() as u32;
-        for part in [b",", key, b":", value] {
-            self.others.extend_from_slice(part);
-        }
-        let end = self.others.len() as u32;
-        let others = &mut self.record(board).others;
-        *others = if Range::is_empty(others) { start..end } else { others.start..end };
+    pub(crate) fn push_other(&mut self, board: usize, key: &[u8], value: &[u8]) {
+        self.extend_others(board, &[b",", key, b":", value]);
     }
 
-    #[inline(always)]
-    fn record(&mut self, board: usize) -> &mut Record {
-        if self.records.len() <= board {
-            self.records.resize_with(board + 1, Record::default);
-        }
-        &mut self.records[board]
+    /// Gives the last board every field of the board `from` of another batch.
+    pub(crate) fn copy(&mut self, board: usize, source: &Self, from: usize) {
+        Field::ALL.into_iter().for_each(|field| self.set(board, field, source.get(from, field)));
+        self.extend_others(board, &[source.others(from)]);
+    }
+
+    fn extend_others(&mut self, board: usize, parts: &[&[u8]]) {
+        let start = self.others.len() as u32;
+        parts.iter().for_each(|part| self.others.extend_from_slice(part));
+        self.spans.resize(board + 1, start..start);
+        self.spans[board].end = self.others.len() as u32;
     }
 }

@@ -6,6 +6,7 @@
 pub(crate) mod answers;
 mod cells;
 mod chunk;
+pub(crate) mod csv;
 mod decimal;
 mod detect;
 pub(crate) mod fields;
@@ -13,6 +14,7 @@ pub(crate) mod jsonl;
 mod lines;
 mod numbers;
 pub(crate) mod packed;
+pub(crate) mod pasted;
 mod reader;
 pub(crate) mod text;
 mod window;
@@ -21,7 +23,7 @@ use std::fmt;
 use std::path::Path;
 
 pub(crate) use chunk::{Chunk, CopyAt, Cutter};
-pub(crate) use detect::{Detected, Patience, detect};
+pub(crate) use detect::{Detected, Dialect, Patience, detect};
 pub(crate) use reader::{Event, Fault, Reader};
 
 /// A way of storing boards. Readers recognise it from the content.

@@ -7,7 +7,7 @@ use super::fields::{Field, Fields, Selection};
 use super::lines::{Line, Lines, Stop, excerpt};
 use super::numbers::Tokens;
 use super::window::Windows;
-use super::{Chunk, Format, jsonl, packed, text};
+use super::{Chunk, Dialect, jsonl, packed, text};
 use crate::board::encode;
 use crate::buffer::Buffer;
 use crate::grid::Size;
@@ -95,11 +95,11 @@ impl<'a> Reader<'a> {
     /// Reads a chunk until it ends or `on` breaks. Returns the number of lines read.
     pub(crate) fn read<P: Puzzle>(
         &mut self,
-        format: Format,
+        dialect: &Dialect,
         chunk: &Chunk<'_>,
         on: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<(), u64> {
-        if format == Format::Packed {
+        if *dialect == Dialect::Packed {
             return packed::read::<P>(chunk, self.selection, &mut self.fields, on).map_continue(|()| 0);
         }
         let mut lines = Lines::new(&chunk.padded[..chunk.known], chunk.is_last);
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
         while lines.at < chunk.len {
             self.batch.clear();
             self.fields.clear();
-            let filled = self.fill::<P>(format, chunk, &mut lines);
+            let filled = self.fill::<P>(dialect, chunk, &mut lines);
             if self.batch.len() > 0 {
                 on(Event::Boards(&self.batch.boards(), &mut self.fields))?;
             }
@@ -121,11 +121,11 @@ impl<'a> Reader<'a> {
     /// Reads boards until the batch is full, the chunk ends, or there is a fault.
     fn fill<P: Puzzle>(
         &mut self,
-        format: Format,
+        dialect: &Dialect,
         chunk: &Chunk<'_>,
         lines: &mut Lines<'_>,
     ) -> Result<(), Fault> {
-        let is_text = format == Format::Text;
+        let is_text = *dialect == Dialect::Text;
         let end = chunk.len.min(lines.at + BATCH_BYTES);
         loop {
             let mut windows = std::mem::take(&mut self.windows);

@@ -10,7 +10,7 @@ mod encode;
 mod kernel;
 mod planes;
 mod play;
-mod reference;
+pub(crate) mod reference;
 mod score;
 mod stage;
 mod transpose;

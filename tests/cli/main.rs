@@ -3,8 +3,11 @@
 #![cfg(unix)]
 
 mod commands;
+mod containers;
 mod docs;
+mod explain;
 mod outputs;
+mod spellings;
 mod streams;
 mod terminal;
 

@@ -3,12 +3,15 @@
 mod api;
 #[path = "../common/mod.rs"]
 mod common;
+mod containers;
+mod explain;
 mod faults;
 mod formats;
 mod kernels;
 mod mutation;
 mod packed;
 mod second_reader;
+mod spellings;
 
 use std::io::{self, Read, Write};
 

@@ -27,7 +27,7 @@ pub(crate) fn write_block<P: Puzzle>(boards: &Boards<'_>, fields: &Fields, out: 
             }
         }
         for field in Field::ALL {
-            write_column((0..boards.len).map(|board| fields.get(board, field)), out);
+            write_column(fields, field, boards.len, out);
         }
     });
 }

@@ -2,7 +2,7 @@
 
 use super::wire::{Wire, number, put_number};
 use crate::buffer::Buffer;
-use crate::format::fields::Value;
+use crate::format::fields::{Field, Fields, Value};
 
 /// The most bytes of JSON in one value. It bounds the size of a block.
 pub(crate) const LONGEST_FIELD: usize = 1024;
@@ -59,24 +59,14 @@ impl<'a> Column<'a> {
     }
 }
 
-pub(super) fn write_column<'a>(values: impl Iterator<Item = Value<'a>> + Clone, out: &mut Buffer) {
-    let integers =
-        values.clone().map(|value| if let Value::Integer(integer) = value { Some(integer) } else { None });
-    let first = integers.clone().next().flatten().unwrap_or(0);
+pub(super) fn write_column(fields: &Fields, field: Field, boards: usize, out: &mut Buffer) {
+    let values = (0..boards).map(|board| fields.get(board, field));
     let start = out.len();
     out.push(&[0; 5]);
-    let encoding = if values.clone().all(|value| value == Value::Absent) {
+    let encoding = if let Some(integers) = fields.integers(field, boards) {
+        write_integers(integers, out)
+    } else if values.clone().all(|value| value == Value::Absent) {
         ABSENT
-    } else if (0..)
-        .zip(integers.clone())
-        .all(|(board, integer)| integer.is_some() && integer == first.checked_add(board))
-    {
-        put_number(first, 8, out);
-        COUNTING
-    } else if let Some(bits) = integers.clone().try_fold(1, |bits, integer| Some(bits | integer?)) {
-        let width = bits.ilog2() as usize / 8 + 1;
-        integers.flatten().for_each(|integer| put_number(integer, width, out));
-        INTEGERS
     } else {
         for value in values {
             let len_at = out.len();
@@ -90,4 +80,20 @@ pub(super) fn write_column<'a>(values: impl Iterator<Item = Value<'a>> + Clone, 
     let len = (out.len() - start - 5) as u32;
     out.window(start, 1)[0] = encoding;
     out.window(start + 1, 4).copy_from_slice(&len.to_le_bytes());
+}
+
+/// Returns the encoding.
+fn write_integers(integers: &[u64], out: &mut Buffer) -> u8 {
+    if integers.array_windows().all(|&[this, next]| this.checked_add(1) == Some(next)) {
+        put_number(integers[0], 8, out);
+        return COUNTING;
+    }
+    let width = integers.iter().fold(1, |bits, integer| bits | integer).ilog2() as usize / 8 + 1;
+    // Each store's surplus bytes are overwritten by the next.
+    let room = out.room(width * integers.len() + 8);
+    for (index, integer) in integers.iter().enumerate() {
+        room[index * width..][..8].copy_from_slice(&integer.to_le_bytes());
+    }
+    out.advance(width * integers.len());
+    INTEGERS
 }

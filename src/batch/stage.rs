@@ -1,0 +1,63 @@
+//! The two ends of every job: a feed of boards, and a stage that works on them.
+
+use crate::format::fields::{Fields, Selection};
+use crate::solver::Solver;
+use crate::strip::Boards;
+use crate::{Cause, Input, Puzzle, PuzzleKind, Result, Summary};
+
+/// A product is delivered early once it takes this many bytes.
+pub(crate) const MAX_WEIGHT: usize = 3 << 20;
+
+/// Where a job's boards come from: files, or a generator.
+pub(crate) trait Feed {
+    /// The inputs that it will read, which no output may replace.
+    fn inputs(&self) -> &[Input<'_>];
+
+    /// Takes every board through `stage`, and hands the products to `consume` in order.
+    fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary>;
+}
+
+/// What a job does with each batch of boards. It runs on many threads at once.
+pub(crate) trait Stage: Sync {
+    /// The results of a run of boards.
+    type Product: Default + Send;
+
+    /// The fields that the stage needs.
+    fn selection(&self) -> &Selection;
+
+    /// Whether the boards must be in the form that packed files store.
+    fn needs_canonical(&self) -> bool {
+        false
+    }
+
+    fn process<P: Puzzle>(
+        &self,
+        solver: &mut Solver,
+        boards: &Boards<'_>,
+        fields: &mut Fields,
+        product: &mut Self::Product,
+    );
+
+    /// Marks the place of an invalid board that the job goes on past. `id` is JSON, or empty.
+    fn mark_invalid(&self, _id: &[u8], _cause: &Cause, _product: &mut Self::Product) {}
+
+    /// Does the last of the work on a product that need not wait for its turn. The product is delivered next.
+    fn finish(&self, _product: &mut Self::Product) {}
+
+    /// About how many bytes a product takes.
+    fn weight(product: &Self::Product) -> usize;
+}
+
+/// Where a product came from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) puzzle: PuzzleKind,
+    /// Whether someone may be waiting for these results before sending more input.
+    pub(crate) is_awaited: bool,
+    /// The boards of this input, valid or not, before the product's first.
+    pub(crate) boards_before: u64,
+}
+
+/// Takes a product, in input order, and leaves it empty.
+pub(crate) type Consume<'a, Product> = dyn FnMut(Origin<'_>, &mut Product) -> Result<()> + Send + 'a;

@@ -1,0 +1,1 @@
+//! One game, round by round.

@@ -1,0 +1,1 @@
+//! Games, round by round.
