@@ -30,6 +30,9 @@ pub enum Error {
     /// An output is also an input, or the job's other output.
     #[error("{file} is both an output and {}; write to another file", if *.is_input { "an input" } else { "the other output" })]
     SameFile { file: String, is_input: bool },
+    /// A folder that was to be written has other files in it.
+    #[error("{folder} already holds files; write to a new or an empty folder")]
+    FolderNotEmpty { folder: String },
     /// An input holds one puzzle, where the job or its earlier inputs call for the other.
     #[error("{file} holds {found} boards, but this job is for {expected} boards; it cannot mix the two")]
     WrongPuzzle { file: String, expected: PuzzleKind, found: PuzzleKind },
