@@ -24,6 +24,11 @@ impl Buffer {
         &mut self.bytes[start..start + count]
     }
 
+    /// The bytes, and whatever room has been made after them.
+    pub(crate) fn with_room(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Grows by a quarter rather than doubling: these buffers are most of a job's memory.
     #[cold]
     fn grow(&mut self, needed: usize) {

@@ -36,7 +36,7 @@ pub enum Error {
     /// An input holds one puzzle, where the job or its earlier inputs call for the other.
     #[error("{file} holds {found} boards, but this job is for {expected} boards; it cannot mix the two")]
     WrongPuzzle { file: String, expected: PuzzleKind, found: PuzzleKind },
-    /// The output format cannot hold a field of the input. Packed input has no lines.
+    /// The output format cannot hold a field of the input. The line is not always known.
     #[error("{file}{}: {unheld}", line.map(|line| format!(":{line}")).unwrap_or_default())]
     Unheld { file: String, line: Option<u64>, unheld: Unheld },
     /// A file of answers was asked for, but no board has one.
@@ -45,6 +45,12 @@ pub enum Error {
     /// Invalid boards were to be marked, but the output format cannot mark one.
     #[error("the {0} format cannot mark an invalid board, so the job cannot keep going past one")]
     CannotKeepGoing(Format),
+    /// An output's name asks for gzip or zstd around a binary format.
+    #[error("cannot write {file}: .gz and .zst are for the text formats, not for {format}")]
+    CannotCompress { file: String, format: Format },
+    /// A file needs a cargo feature that was left out.
+    #[error("{file} needs a bitfall that is built with the `{feature}` feature")]
+    NotBuilt { file: String, feature: &'static str },
 }
 
 /// An invalid board and its place.
@@ -97,13 +103,26 @@ pub enum Unheld {
     NoPlace { field: String },
     /// Its value is too long.
     TooLong { field: String, limit: usize },
+    /// The first records of a table lack it. Boards count from 1.
+    Late { field: String, board: u64 },
+    /// It has another type in the first records of a table.
+    OtherType { field: String, board: u64 },
+    /// A record of a table has it twice.
+    Repeated { field: String },
+    /// A table has too many columns already.
+    TooMany { field: String, limit: usize },
 }
 
 impl Unheld {
     /// The field's name.
     #[must_use]
     pub fn field(&self) -> &str {
-        let (Self::NoPlace { field } | Self::TooLong { field, .. }) = self;
+        let (Self::NoPlace { field }
+        | Self::TooLong { field, .. }
+        | Self::Late { field, .. }
+        | Self::OtherType { field, .. }
+        | Self::Repeated { field }
+        | Self::TooMany { field, .. }) = self;
         field
     }
 }
@@ -114,6 +133,14 @@ impl fmt::Display for Unheld {
         match self {
             Self::NoPlace { .. } => Ok(()),
             Self::TooLong { limit, .. } => write!(f, " when it is longer than {limit} bytes"),
+            Self::Late { board, .. } => {
+                write!(f, " of board {board}: the first records fix a table's columns, and they lack it")
+            }
+            Self::OtherType { board, .. } => {
+                write!(f, " of board {board}: the first records fix a column's type, and theirs is another")
+            }
+            Self::Repeated { .. } => write!(f, " twice in one record"),
+            Self::TooMany { limit, .. } => write!(f, " beside {limit} others"),
         }
     }
 }

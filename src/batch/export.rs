@@ -95,8 +95,10 @@ impl Job<'_> {
         solve: Solve<'_>,
     ) -> Result<Summary> {
         let Solve { export, on_invalid } = solve;
-        if on_invalid.is_some() && export.content.format() == Some(Format::Packed) {
-            return Err(Error::CannotKeepGoing(Format::Packed));
+        if let Some(format) =
+            export.content.format().filter(|format| format.is_binary() && on_invalid.is_some())
+        {
+            return Err(Error::CannotKeepGoing(format));
         }
         export.run(self, Scan { on_invalid: on_invalid.as_deref(), ..Scan::new(self, inputs) })
     }
@@ -147,7 +149,8 @@ impl<'a> Export<'a> {
     }
 
     pub(crate) fn run(self, job: &Job<'_>, feed: impl Feed) -> Result<Summary> {
-        let stage = Formatter::new(job.backend, self.content, self.dropped, self.answers.is_some());
+        let stage = Formatter::new(job.backend, self.content, self.dropped, self.answers.is_some())
+            .compressing_for(&self.output, self.answers.as_ref());
         let mut writer = Writer::open(self.output, self.answers, self.content.format(), feed.inputs())?;
         match feed.run(&stage, &mut |origin, pages| writer.write(origin, pages)) {
             Ok(summary) => writer.commit(summary).map(|()| summary),

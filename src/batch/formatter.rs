@@ -1,12 +1,16 @@
 //! The stage of `solve` and `convert`: batches in, bytes out.
 
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use super::pages::Pages;
 use super::stage::Stage;
-use crate::buffer::Buffer;
+use crate::format::compression::Compression;
 use crate::format::fields::{Fate, Field, Fields, Selection, Value};
+use crate::format::table::Schema;
 use crate::format::{answers, jsonl, packed, text};
 use crate::solver::Solver;
 use crate::strip::Boards;
-use crate::{Backend, Cause, Format, Puzzle};
+use crate::{Backend, Cause, Format, Output, Puzzle};
 
 /// What a job writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,14 +39,9 @@ pub(crate) struct Formatter {
     copies_answers: bool,
     /// Dropped fields that a batch may still carry: solved ones, and answers bound for their own file.
     left_out: Vec<Field>,
-}
-
-/// Bytes for the main output and for the file of answers.
-#[derive(Default)]
-pub(crate) struct Pages {
-    pub(crate) main: Buffer,
-    pub(crate) answers: Buffer,
-    pub(crate) has_answers: bool,
+    /// A table's columns, which are the same in every file that these pages go to.
+    schema: Arc<OnceLock<Schema>>,
+    compressions: [Option<Compression>; 2],
 }
 
 impl Formatter {
@@ -63,7 +62,7 @@ impl Formatter {
         };
         let (others, longest) = match content.format() {
             None => (Fate::Drop, 0),
-            Some(Format::Jsonl) => (Fate::Keep, usize::MAX),
+            Some(Format::Jsonl | Format::Csv | Format::Tsv | Format::Parquet) => (Fate::Keep, usize::MAX),
             Some(Format::Text) => (Fate::Refuse, usize::MAX),
             Some(Format::Packed) => (Fate::Refuse, packed::LONGEST_FIELD),
         };
@@ -75,7 +74,18 @@ impl Formatter {
             selection: Selection { known, others, dropped, longest },
             copies_answers,
             left_out,
+            schema: Arc::default(),
+            compressions: [None; 2],
         }
+    }
+
+    /// Compresses pages as these outputs need them. Otherwise their writer has to, on one thread.
+    pub(crate) fn compressing_for(self, main: &Output<'_>, answers: Option<&Output<'_>>) -> Self {
+        Self { compressions: [main.compression(), answers.and_then(Output::compression)], ..self }
+    }
+
+    fn writes_table(&self) -> bool {
+        matches!(self.content.format(), Some(Format::Csv | Format::Tsv | Format::Parquet))
     }
 }
 
@@ -88,6 +98,10 @@ impl Stage for Formatter {
 
     fn needs_canonical(&self) -> bool {
         self.content.format() == Some(Format::Packed)
+    }
+
+    fn needs_steady_cuts(&self) -> bool {
+        self.writes_table() || self.compressions != [None; 2]
     }
 
     fn process<P: Puzzle>(
@@ -115,17 +129,31 @@ impl Stage for Formatter {
             Format::Text => text::write::<P>(self.backend, boards, &mut pages.main),
             Format::Jsonl => jsonl::write::<P>(self.backend, boards, fields, &mut pages.main),
             Format::Packed => packed::write_block::<P>(boards, fields, &mut pages.main),
+            Format::Csv | Format::Tsv | Format::Parquet => {
+                pages.table.push::<P>(self.backend, boards, fields)
+            }
         }
     }
 
     fn mark_invalid(&self, id: &[u8], cause: &Cause, pages: &mut Pages) {
         match self.content {
             Content::Answers => pages.main.push(answers::INVALID),
+            _ if self.writes_table() => {
+                let outcomes = [Field::Answer, Field::Rounds].into_iter();
+                pages.table.push_invalid(id, outcomes.filter(|field| !self.left_out.contains(field)));
+            }
             _ => jsonl::write_invalid(id, cause, &mut pages.main),
         }
     }
 
+    fn finish(&self, pages: &mut Pages) {
+        pages.schema = Arc::clone(&self.schema);
+        // The writer meets a refusal again, and knows which board to name.
+        let _ = pages.lay_out(self.content.format(), 0);
+        pages.compress(self.compressions);
+    }
+
     fn weight(pages: &Pages) -> usize {
-        pages.main.len() + pages.answers.len()
+        pages.weight()
     }
 }

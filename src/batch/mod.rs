@@ -11,6 +11,7 @@ mod job;
 mod ledger;
 mod mapping;
 mod output;
+mod pages;
 pub(crate) mod pipeline;
 pub(crate) mod scan;
 #[cfg(unix)]

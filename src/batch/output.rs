@@ -4,6 +4,9 @@ use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::format::compression::Compression;
+use crate::{Error, Format, Result};
+
 /// A file, standard output or any writer.
 ///
 /// Paths convert into outputs, so a job takes `"boards.bfb"` as it is.
@@ -21,6 +24,19 @@ pub(super) enum Target<'a> {
 impl<'a> Output<'a> {
     /// The file at `path`. It keeps its old content unless the job succeeds. A device or a FIFO is
     /// written in place.
+    ///
+    /// A path that ends in `.gz` or `.zst` is compressed.
+    ///
+    /// ```
+    /// use bitfall::{Convert, Format, Job, Output};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let folder = folder.path();
+    /// let path = folder.join("friends.jsonl.gz");
+    /// Job::new().convert(["data/friends.txt"], Convert::to(Output::path(&path), Format::Jsonl))?;
+    /// assert!(std::fs::read(path)?.starts_with(&[0x1f, 0x8b]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         Self { name: path.display().to_string(), target: Target::Path(path) }
@@ -35,6 +51,27 @@ impl<'a> Output<'a> {
     /// Any writer, with a name for errors. It needs no buffer.
     pub fn writer(name: impl Into<String>, writer: impl Write + Send + 'a) -> Self {
         Self { name: name.into(), target: Target::Writer(Box::new(writer)) }
+    }
+
+    pub(super) fn compression(&self) -> Option<Compression> {
+        if let Target::Path(path) = &self.target { Compression::from_path(path) } else { None }
+    }
+
+    /// Checks that records of this format, or else answers, can be written here.
+    pub(super) fn check_can_take(&self, format: Option<Format>) -> Result<()> {
+        let (file, is_compressed) = (self.name.clone(), self.compression().is_some());
+        match format {
+            Some(format) if is_compressed && format.is_binary() => {
+                Err(Error::CannotCompress { file, format })
+            }
+            Some(Format::Parquet) if cfg!(not(feature = "parquet")) => {
+                Err(Error::NotBuilt { file, feature: "parquet" })
+            }
+            _ if is_compressed && cfg!(not(feature = "compression")) => {
+                Err(Error::NotBuilt { file, feature: "compression" })
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::ledger::{Ledger, Part};
 use super::mapping::Mapping;
 use super::pipeline::Pipeline;
-use super::source::{Source, Span};
+use super::source::{Opened, Source, Span};
 use super::stage::{Consume, Feed, MAX_WEIGHT, Origin, Stage};
 use crate::buffer::Buffer;
 
@@ -69,6 +69,9 @@ impl<T: Stage> Pass<'_, T> {
         let mut progress = Progress { done: Summary::default(), total_bytes };
         for input in inputs {
             let (name, mut opened) = input.open()?;
+            if let Opened::Streamed(stream) = &mut opened {
+                stream.is_steady = self.stage.needs_steady_cuts();
+            }
             let mut source = Source::new(&name, &mut opened);
             let detected = source.detect(patience)?;
             let puzzle = match (self.job.puzzle, detected.puzzle) {

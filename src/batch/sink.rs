@@ -20,6 +20,7 @@ pub(crate) struct Sink<'a> {
     channel: Channel<'a>,
     identity: Identity,
     piece: Vec<u8>,
+    is_empty: bool,
 }
 
 impl<'a> Sink<'a> {
@@ -31,7 +32,9 @@ impl<'a> Sink<'a> {
             Target::Writer(writer) => Ok((Channel::InPlace(writer), Identity::None)),
         };
         match opened {
-            Ok((channel, identity)) => Ok(Self { name, channel, identity, piece: Vec::new() }),
+            Ok((channel, identity)) => {
+                Ok(Self { name, channel, identity, piece: Vec::new(), is_empty: true })
+            }
             Err(error) => Err(Error::Write { file: name, error }),
         }
     }
@@ -55,6 +58,11 @@ impl<'a> Sink<'a> {
     /// Runs `write`, and names this output in its error.
     pub(crate) fn attempt(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
         write(self).map_err(|error| Error::Write { file: self.name.clone(), error })
+    }
+
+    /// Whether nothing has been written.
+    pub(super) fn is_empty(&self) -> bool {
+        self.is_empty
     }
 
     pub(crate) fn is_all_or_nothing(&self) -> bool {
@@ -94,6 +102,7 @@ impl Channel<'_> {
 
 impl Write for Sink<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.is_empty &= bytes.is_empty();
         if self.identity == Identity::None {
             return self.channel.writer().write(bytes);
         }

@@ -126,13 +126,14 @@ impl<'s, 'a> Source<'s, 'a> {
         buffer: &mut Buffer,
         wait: &dyn Fn() -> bool,
     ) -> Result<Option<Span>> {
-        let target = if self.mapping().is_some() { MAPPED_CHUNK } else { STREAM_CHUNK };
-        self.fill(target, None)?;
+        // A steady stream is cut where the same bytes would be in a mapped file.
+        let is_steady = !matches!(&self.supply, Supply::Streamed(stream) if !stream.is_steady);
+        self.fill(STREAM_CHUNK + if is_steady { MAPPED_CHUNK } else { 0 }, None)?;
         loop {
             let (bytes, is_last) = self.available();
             let known = bytes.len();
-            // A stream's chunk takes all that is whole, so that little has to be copied to the next.
-            let target = if self.mapping().is_some() { target } else { known.max(1) };
+            // Any other takes all that is whole, so that little has to be copied to the next chunk.
+            let target = if is_steady { MAPPED_CHUNK } else { known.max(1) };
             let len = cutter.cut(bytes, target, is_last).map_err(|fault| self.damaged(fault))?;
             if len > 0 {
                 let span = Span { offset: self.offset, len, known, is_last };

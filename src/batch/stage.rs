@@ -30,6 +30,12 @@ pub(crate) trait Stage: Sync {
         false
     }
 
+    /// Whether the results depend on where products end. The feed must then end them at the same boards
+    /// in every run, however its input arrives, even if that keeps someone waiting.
+    fn needs_steady_cuts(&self) -> bool {
+        false
+    }
+
     fn process<P: Puzzle>(
         &self,
         solver: &mut Solver,

@@ -13,6 +13,8 @@ pub(super) struct Stream<'a> {
     origin: Origin<'a>,
     pub(super) pending: Buffer,
     pub(super) has_ended: bool,
+    /// Whether every read waits for all that it asked for, so that the pieces depend only on the content.
+    pub(super) is_steady: bool,
     was_last_read_full: bool,
 }
 
@@ -34,11 +36,20 @@ impl<'a> Stream<'a> {
     }
 
     fn new(origin: Origin<'a>) -> Self {
-        Self { origin, pending: Buffer::default(), has_ended: false, was_last_read_full: false }
+        Self {
+            origin,
+            pending: Buffer::default(),
+            has_ended: false,
+            is_steady: false,
+            was_last_read_full: false,
+        }
     }
 
-    /// Whether a read would return at once, as far as can be told.
+    /// Whether a read would return at once, as far as can be told. A steady stream is always worth waiting for.
     pub(super) fn is_ready(&self) -> bool {
+        if self.is_steady {
+            return true;
+        }
         #[cfg(unix)]
         if let Origin::File(file) = &self.origin {
             use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -53,7 +64,7 @@ impl<'a> Stream<'a> {
     /// Reads once, waiting if need be.
     pub(super) fn read_more(&mut self) -> io::Result<()> {
         // Starting small spares a single typed board the cost of a large buffer.
-        let size = if self.was_last_read_full || self.pending.capacity() > READ_SIZE {
+        let size = if self.is_steady || self.was_last_read_full || self.pending.capacity() > READ_SIZE {
             READ_SIZE
         } else {
             READ_SIZE / 16
@@ -62,14 +73,19 @@ impl<'a> Stream<'a> {
             Origin::File(file) => file,
             Origin::Reader(reader) => reader,
         };
-        let len = loop {
-            match reader.read(self.pending.room(size)) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
+        let end = self.pending.len() + size;
+        loop {
+            match reader.read(self.pending.room(end - self.pending.len())) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                result => {
+                    let len = result?;
+                    self.pending.advance(len);
+                    (self.has_ended, self.was_last_read_full) = (len == 0, self.pending.len() == end);
+                }
             }
-        };
-        self.pending.advance(len);
-        (self.has_ended, self.was_last_read_full) = (len == 0, len == size);
-        Ok(())
+            if !self.is_steady || self.has_ended || self.was_last_read_full {
+                return Ok(());
+            }
+        }
     }
 }

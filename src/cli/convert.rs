@@ -6,12 +6,14 @@ use bitfall::{Convert, Output};
 
 use super::Failure;
 use super::meter::Meter;
-use super::options::{self, OutputOptions, WorkOptions};
+use super::options::{self, DropOptions, EXTENSIONS, OutputOptions, WorkOptions};
 
 const EXAMPLES: &str = "\
 Examples:
   bitfall convert data/friends.txt -o friends.bfb
   bitfall convert friends.bfb --format jsonl
+  bitfall convert data/blocks.jsonl -o blocks.parquet
+  bitfall convert data/blocks.jsonl -o blocks.csv.gz
   bitfall convert data/friends.jsonl -o boards.txt --answers answers.txt --drop id,rounds";
 
 /// Write the same boards, and their fields, in another format
@@ -26,6 +28,8 @@ pub(super) struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    dropped: DropOptions,
     /// Also write the boards' answers to FILE, one a line
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
@@ -33,11 +37,11 @@ pub(super) struct Args {
     work: WorkOptions,
 }
 
-pub(super) fn run(Args { files, output, answers, work }: Args) -> Result<(), Failure> {
+pub(super) fn run(Args { files, output, dropped, answers, work }: Args) -> Result<(), Failure> {
     let unnamed =
-        || Failure::Usage("no format to convert to; give --format, or -o with .txt, .jsonl or .bfb".into());
+        || Failure::Usage(format!("no format to convert to; give --format, or -o with {EXTENSIONS}"));
     let convert = Convert::to(output.output(), output.format()?.ok_or_else(unnamed)?);
-    let mut convert = output.dropped().fold(convert, Convert::drop_field);
+    let mut convert = dropped.names().fold(convert, Convert::drop_field);
     let answers_to_stdout = answers.as_deref().is_some_and(options::is_dash);
     if answers_to_stdout && output.is_stdout() {
         return Err(Failure::Usage("the boards and the answers cannot both go to standard output".into()));

@@ -11,7 +11,10 @@ use super::Failure;
 use super::meter::Meter;
 
 /// Extensions that promise a format which bitfall does not write.
-const FOREIGN_EXTENSIONS: [&str; 8] = ["csv", "tsv", "json", "parquet", "gz", "zst", "zip", "xlsx"];
+const FOREIGN_EXTENSIONS: [&str; 6] = ["json", "zip", "xlsx", "bz2", "xz", "arrow"];
+
+/// The extensions that choose a format, for messages.
+pub(super) const EXTENSIONS: &str = ".txt, .jsonl, .csv, .tsv, .parquet or .bfb";
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Work")]
@@ -53,24 +56,25 @@ enum PuzzleName {
 enum FormatName {
     Text,
     Jsonl,
+    Csv,
+    Tsv,
     Packed,
+    Parquet,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct OutputOptions {
-    /// Write to OUT, which is replaced whole or not at all [default: standard output]
+    /// Write to OUT, whole or not at all; .gz or .zst compresses it [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Write this format [default: by OUT's extension, .txt, .jsonl or .bfb]
+    /// Write this format [default: by OUT's extension, .txt, .jsonl, .csv, .tsv, .parquet or .bfb]
     #[arg(long, ignore_case = true)]
     format: Option<FormatName>,
-    /// Leave out a field of the input; repeat it, or separate names with commas
-    #[arg(long = "drop", value_name = "FIELD", value_parser = droppable)]
-    dropped: Vec<String>,
 }
 
 impl OutputOptions {
-    fn path(&self) -> Option<&Path> {
+    /// The path of `-o`, unless it stands for standard output.
+    pub(super) fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| !is_dash(path))
     }
 
@@ -82,32 +86,56 @@ impl OutputOptions {
         self.path().map_or_else(Output::stdout, Output::path)
     }
 
-    /// Each name as given, and its parts between commas.
-    pub(super) fn dropped(&self) -> impl Iterator<Item = &str> {
-        self.dropped.iter().flat_map(|names| names.split(',').map(str::trim).chain([names.as_str()]))
+    /// The format that `--format` names.
+    pub(super) fn named_format(&self) -> Option<Format> {
+        self.format.map(|name| match name {
+            FormatName::Text => Format::Text,
+            FormatName::Jsonl => Format::Jsonl,
+            FormatName::Csv => Format::Csv,
+            FormatName::Tsv => Format::Tsv,
+            FormatName::Packed => Format::Packed,
+            FormatName::Parquet => Format::Parquet,
+        })
     }
 
     /// The format that was asked for, by name or by extension.
     pub(super) fn format(&self) -> Result<Option<Format>, Failure> {
-        let format = match self.format {
-            Some(FormatName::Text) => Some(Format::Text),
-            Some(FormatName::Jsonl) => Some(Format::Jsonl),
-            Some(FormatName::Packed) => Some(Format::Packed),
-            None => self.path().and_then(Format::from_path),
+        let format = match (self.named_format(), self.path().and_then(Format::from_path)) {
+            (Some(Format::Csv), Some(Format::Tsv)) => Some(Format::Tsv),
+            (named, by_extension) => named.or(by_extension),
         };
-        let extension =
-            self.path().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
-        if format.is_none() && FOREIGN_EXTENSIONS.contains(&extension.as_str()) {
-            return Err(Failure::Usage(format!(
-                "bitfall does not write .{extension} files; use .txt, .jsonl or .bfb, or give --format"
-            )));
+        match (format, self.path().and_then(foreign_extension)) {
+            (None, Some(extension)) => Err(Failure::Usage(format!(
+                "bitfall does not write .{extension} files; use {EXTENSIONS}, or give --format"
+            ))),
+            (Some(format), _) if format.is_binary() && self.is_stdout() && io::stdout().is_terminal() => {
+                let extension = if format == Format::Packed { "bfb" } else { "parquet" };
+                Err(Failure::Usage(format!(
+                    "the {format} format is binary; give -o FILE.{extension} or redirect the output"
+                )))
+            }
+            _ => Ok(format),
         }
-        if format == Some(Format::Packed) && self.is_stdout() && io::stdout().is_terminal() {
-            return Err(Failure::Usage(
-                "the packed format is binary; give -o FILE.bfb or redirect the output".into(),
-            ));
-        }
-        Ok(format)
+    }
+}
+
+fn foreign_extension(path: &Path) -> Option<&'static str> {
+    let name = path.to_string_lossy().to_lowercase();
+    let (_, extension) = name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?;
+    FOREIGN_EXTENSIONS.into_iter().find(|&foreign| foreign == extension)
+}
+
+#[derive(Debug, Args)]
+pub(super) struct DropOptions {
+    /// Leave out a field of the input; repeat it, or separate names with commas
+    #[arg(long = "drop", value_name = "FIELD", value_parser = droppable)]
+    dropped: Vec<String>,
+}
+
+impl DropOptions {
+    /// Each name as given, and its parts between commas.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.dropped.iter().flat_map(|names| names.split(',').map(str::trim).chain([names.as_str()]))
     }
 }
 

@@ -7,7 +7,7 @@ use bitfall::{Format, Solve};
 
 use super::failure::{self, Failure};
 use super::meter::Meter;
-use super::options::{self, OutputOptions, WorkOptions};
+use super::options::{self, DropOptions, OutputOptions, WorkOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +17,7 @@ Examples:
 
 /// Print each board's answer, in input order
 ///
-/// The puzzle and the format are recognised from the content. With the format jsonl or packed,
+/// The puzzle and the format are recognised from the content. With any format but text,
 /// whole records are written, with the right answers and rounds.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -27,6 +27,8 @@ pub(super) struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    dropped: DropOptions,
     /// Write `invalid` for a bad board and go on; the exit status is still 2
     #[arg(long)]
     keep_going: bool,
@@ -34,11 +36,11 @@ pub(super) struct Args {
     work: WorkOptions,
 }
 
-pub(super) fn run(Args { files, output, keep_going, work }: Args) -> Result<(), Failure> {
+pub(super) fn run(Args { files, output, dropped, keep_going, work }: Args) -> Result<(), Failure> {
     let meter = Meter::start("Solved", options::is_typed(&files), output.is_stdout());
     let saw_invalid = AtomicBool::new(false);
     let solve = Solve::to(output.output()).format(output.format()?.unwrap_or(Format::Text));
-    let mut solve = output.dropped().fold(solve, Solve::drop_field);
+    let mut solve = dropped.names().fold(solve, Solve::drop_field);
     if keep_going {
         solve = solve.keep_going(|board| {
             saw_invalid.store(true, Ordering::Relaxed);

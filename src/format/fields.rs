@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde_json::value::RawValue;
+
 use crate::buffer::Buffer;
 use crate::{Outcome, Unheld};
 
@@ -219,6 +221,18 @@ impl Fields {
     #[inline(always)]
     pub(super) fn others(&self, board: usize) -> &[u8] {
         self.spans.get(board).map_or(&[], |span| &self.others[span.start as usize..span.end as usize])
+    }
+
+    /// The key and the value of each of a board's other fields, both as JSON.
+    pub(super) fn each_other(&self, board: usize) -> impl Iterator<Item = (&[u8], &[u8])> {
+        let mut rest = self.others(board);
+        let mut after_mark = move || {
+            let mut values = serde_json::Deserializer::from_slice(rest.get(1..)?).into_iter::<&RawValue>();
+            let json = values.next()?.expect("fields hold valid JSON").get().as_bytes();
+            rest = rest[1 + values.byte_offset()..].trim_ascii_start();
+            Some(json)
+        };
+        std::iter::from_fn(move || after_mark().zip(after_mark()))
     }
 
     /// Adds a field to the last board. Both `key` and `value` are JSON.

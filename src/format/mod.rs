@@ -6,6 +6,7 @@
 pub(crate) mod answers;
 mod cells;
 mod chunk;
+pub(crate) mod compression;
 pub(crate) mod csv;
 mod decimal;
 mod detect;
@@ -14,8 +15,15 @@ pub(crate) mod jsonl;
 mod lines;
 mod numbers;
 pub(crate) mod packed;
+#[cfg(feature = "parquet")]
+pub(crate) mod parquet;
 pub(crate) mod pasted;
 mod reader;
+#[cfg_attr(
+    not(feature = "parquet"),
+    expect(dead_code, unused_imports, reason = "only Parquet has typed columns")
+)]
+pub(crate) mod table;
 pub(crate) mod text;
 mod window;
 
@@ -23,6 +31,7 @@ use std::fmt;
 use std::path::Path;
 
 pub(crate) use chunk::{Chunk, CopyAt, Cutter};
+use compression::Compression;
 pub(crate) use detect::{Detected, Dialect, Patience, detect};
 pub(crate) use reader::{Event, Fault, Reader};
 
@@ -36,22 +45,50 @@ pub enum Format {
     Jsonl,
     /// bitfall's own checksummed bitboards, with `id`, `answer` and `rounds`.
     Packed,
+    /// Comma-separated values: a header, and then a record a row with its board as JSON.
+    Csv,
+    /// The same with tabs.
+    Tsv,
+    /// Apache Parquet, with the board as a list of strings or of lists of integers.
+    Parquet,
 }
 
 impl Format {
-    /// The format that a file's extension stands for: `.txt`, `.jsonl` (or `.ndjson`) and `.bfb`.
+    /// The format that a file's extension stands for: `.txt`, `.jsonl` (or `.ndjson`), `.csv`, `.tsv`,
+    /// `.parquet` and `.bfb`. A last `.gz` or `.zst` is passed over.
     ///
     /// ```
     /// use bitfall::Format;
     ///
     /// assert_eq!(Format::from_path("boards.bfb"), Some(Format::Packed));
+    /// assert_eq!(Format::from_path("boards.csv.gz"), Some(Format::Csv));
     /// assert_eq!(Format::from_path("boards"), None);
     /// ```
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
+        let path = path.as_ref();
+        let path = if Compression::from_path(path).is_some() { Path::new(path.file_stem()?) } else { path };
+        match path.extension()?.to_ascii_lowercase().to_str()? {
             "txt" => Some(Self::Text),
             "jsonl" | "ndjson" => Some(Self::Jsonl),
             "bfb" => Some(Self::Packed),
+            "csv" => Some(Self::Csv),
+            "tsv" => Some(Self::Tsv),
+            "parquet" => Some(Self::Parquet),
+            _ => None,
+        }
+    }
+
+    /// Whether its files are no text.
+    #[must_use]
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Packed | Self::Parquet)
+    }
+
+    /// What stands between the cells of a row, in the formats that have such rows.
+    pub(crate) fn delimiter(self) -> Option<u8> {
+        match self {
+            Self::Csv => Some(b','),
+            Self::Tsv => Some(b'\t'),
             _ => None,
         }
     }
@@ -63,6 +100,9 @@ impl fmt::Display for Format {
             Self::Text => "text",
             Self::Jsonl => "jsonl",
             Self::Packed => "packed",
+            Self::Csv => "csv",
+            Self::Tsv => "tsv",
+            Self::Parquet => "parquet",
         })
     }
 }

@@ -31,7 +31,9 @@ fn the_extension_chooses_what_solve_writes() {
     assert_eq!([shell.read("a.txt"), shell.read("a.out")], [FRIENDS, FRIENDS]);
     assert_eq!(shell.read("a.JSONL"), shell.read("data/friends.jsonl"));
     assert_eq!(shell.run("bitfall convert a.bfb --format jsonl"), success(&shell.read("data/friends.jsonl")));
-    assert!(shell.error("bitfall solve data/friends.txt -o a.csv").contains("does not write .csv files"));
+    assert!(
+        shell.error("bitfall solve data/friends.txt -o a.json.gz").contains("does not write .json files")
+    );
     assert!(shell.error("bitfall convert data/friends.txt -o a.dat").contains("give --format"));
 }
 

@@ -6,6 +6,7 @@ mod write;
 
 pub(super) use fast::read_fast;
 pub(super) use plain::{puzzle_of, read_plain};
+pub(super) use write::write_rows;
 pub(crate) use write::{write, write_invalid};
 
 use super::fields::Field;

@@ -50,13 +50,29 @@ fn write_board<S: Simd, P: Puzzle>(simd: S, grid: Grid<'_>, out: &mut Buffer) {
         write_field(b"\"m\":", Value::Integer(rows as u64), b",", out);
         write_field(b"\"n\":", Value::Integer(cols as u64), b",", out);
     }
-    out.push(b"\"board\":[");
-    for row in 0..rows {
-        match P::KIND {
+    out.push(b"\"board\":");
+    write_rows(simd, P::KIND, grid, *b"\"", out);
+}
+
+/// Writes a board as a list of rows, with `quote` on either side of a string.
+#[inline(always)]
+pub(in crate::format) fn write_rows<S: Simd, const N: usize>(
+    simd: S,
+    puzzle: PuzzleKind,
+    grid: Grid<'_>,
+    quote: [u8; N],
+    out: &mut Buffer,
+) {
+    let cols = grid.size.cols();
+    let mut end = [b','; 4];
+    end[..N].copy_from_slice(&quote);
+    out.push(b"[");
+    for row in 0..grid.size.rows() {
+        match puzzle {
             PuzzleKind::Friends => {
-                out.push(b"\"");
+                out.push(&quote);
                 out.push_first(grid.padded_row(row), cols);
-                out.push(b"\",");
+                out.push_first(&end, N + 1);
             }
             PuzzleKind::Blocks => {
                 out.push(b"[");
