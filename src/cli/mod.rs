@@ -1,6 +1,7 @@
 //! Arguments, progress and messages. Each command has a file.
 
 mod convert;
+mod explain;
 mod failure;
 mod meter;
 mod options;
@@ -26,6 +27,7 @@ pub(crate) struct Cli {
 enum Command {
     Solve(solve::Args),
     Convert(convert::Args),
+    Explain(explain::Args),
 }
 
 impl Cli {
@@ -40,6 +42,7 @@ impl Cli {
         match self.command {
             Command::Solve(args) => solve::run(args),
             Command::Convert(args) => convert::run(args),
+            Command::Explain(args) => explain::run(args),
         }
     }
 }

@@ -4,6 +4,11 @@ use crate::Outcome;
 use crate::grid::Grid;
 
 pub(super) fn solve(grid: Grid<'_>) -> Outcome {
+    play(grid, |_, _| {})
+}
+
+/// Plays a game. Before each round, and at the end, `trace` sees the columns and the matched cells.
+pub(crate) fn play(grid: Grid<'_>, mut trace: impl FnMut(&[Vec<u8>], &[(usize, usize)])) -> Outcome {
     // Each column is a stack of tiles from the floor up, so removing a tile lets the rest fall.
     let mut columns: Vec<Vec<u8>> = (0..grid.size.cols())
         .map(|col| (0..grid.size.rows()).rev().map(|row| grid.row(row)[col]).collect())
@@ -11,6 +16,7 @@ pub(super) fn solve(grid: Grid<'_>) -> Outcome {
     let mut outcome = Outcome::default();
     loop {
         let matched = cells_in_squares(&columns);
+        trace(&columns, &matched);
         if matched.is_empty() {
             return outcome;
         }

@@ -1,0 +1,98 @@
+//! Finds one board of an input, and plays it.
+
+use std::io;
+use std::sync::OnceLock;
+
+use super::shelf::{KeptBatch, Shelf};
+use super::{ExplainError, Game};
+use crate::batch::scan::Scan;
+use crate::batch::stage::{Feed, Origin, Stage};
+use crate::format::fields::{Fate, Field, Fields, Selection, Value};
+use crate::puzzle::with_puzzle;
+use crate::solver::Solver;
+use crate::strip::Boards;
+use crate::{Cause, Error, Input, InvalidBoard, Job, Puzzle};
+
+/// The game of the board at `index`, and whether more boards follow.
+///
+/// In a stream, a surplus row comes to light only after its board has been delivered. So the scan
+/// goes on until the next board, or the end of the input, shows that there is none.
+pub(super) fn find(job: &Job<'_>, input: Input<'_>, index: u64) -> Result<(Game, bool), ExplainError> {
+    let fault = OnceLock::new();
+    // A fault counts boards from 1.
+    let on_invalid = |board: &InvalidBoard| {
+        if board.board - 1 == index {
+            fault.get_or_init(|| board.clone());
+        }
+    };
+    let (mut game, mut boards, mut has_stopped) = (None, 0, false);
+    let scan = Scan { on_invalid: Some(&on_invalid), ..Scan::new(job, [input]) };
+    let scanned = scan.run(&Shelve::new(), &mut |origin: Origin<'_>, shelf: &mut Shelf| {
+        has_stopped = fault.get().is_some() || origin.boards_before.saturating_sub(1) > index;
+        if let Some((batch, place)) = index.checked_sub(origin.boards_before).and_then(|at| shelf.get(at)) {
+            game = Some(with_puzzle!(origin.puzzle, P => play::<P>(job, batch, place, index)));
+            has_stopped |= place + 1 < batch.len;
+        }
+        boards = origin.boards_before + shelf.boards;
+        shelf.clear();
+        // A scan ends early only for an error, so this leaves as a reader of a pipe does.
+        let left = || Error::Write { file: String::new(), error: io::ErrorKind::BrokenPipe.into() };
+        if has_stopped { Err(left()) } else { Ok(()) }
+    });
+    if let Some(board) = fault.into_inner() {
+        return Err(Error::from(Box::new(board)).into());
+    }
+    let has_more = match scanned {
+        Err(Error::Invalid(later)) if game.is_some() && later.board - 1 > index => true,
+        Err(error) if !has_stopped => return Err(error.into()),
+        _ => boards.saturating_sub(1) > index,
+    };
+    let game = game.ok_or(ExplainError::NoSuchBoard { index, boards })?;
+    Ok((game.map_err(|cause| ExplainError::Forged { index, cause })?, has_more))
+}
+
+fn play<P: Puzzle>(job: &Job<'_>, batch: &KeptBatch, place: usize, index: u64) -> Result<Game, Cause> {
+    let mut game = Game::play(&batch.board::<P>(job.backend, place)?).with_detail("index", index);
+    for (field, name) in [(Field::Id, "id"), (Field::Answer, "claimed answer")] {
+        game = match batch.fields.get(place, field) {
+            Value::Absent => game,
+            Value::Integer(integer) => game.with_detail(name, integer),
+            // Many writers spell every character outside ASCII as an escape.
+            Value::Json(json) => match serde_json::from_slice::<String>(json) {
+                Ok(text) => game.with_detail(name, format_args!("\"{text}\"")),
+                Err(_) => game.with_detail(name, String::from_utf8_lossy(json)),
+            },
+        };
+    }
+    Ok(game)
+}
+
+/// The stage that puts every batch aside, with its ids and claims.
+struct Shelve(Selection);
+
+impl Shelve {
+    fn new() -> Self {
+        let known = Field::ALL.map(|field| if field == Field::Rounds { Fate::Drop } else { Fate::Keep });
+        Self(Selection { known, longest: usize::MAX, ..Selection::NOTHING })
+    }
+}
+
+impl Stage for Shelve {
+    type Product = Shelf;
+
+    fn selection(&self) -> &Selection {
+        &self.0
+    }
+
+    fn process<P: Puzzle>(&self, _: &mut Solver, boards: &Boards<'_>, fields: &mut Fields, kept: &mut Shelf) {
+        kept.push(boards, fields);
+    }
+
+    fn mark_invalid(&self, _: &[u8], _: &Cause, kept: &mut Shelf) {
+        kept.boards += 1;
+    }
+
+    fn weight(kept: &Shelf) -> usize {
+        kept.bytes
+    }
+}
