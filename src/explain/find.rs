@@ -18,9 +18,10 @@ use crate::{Cause, Error, Input, InvalidBoard, Job, Puzzle};
 /// In a stream, a surplus row comes to light only after its board has been delivered. So the scan
 /// goes on until the next board, or the end of the input, shows that there is none.
 pub(super) fn find(job: &Job<'_>, input: Input<'_>, index: u64) -> Result<(Game, bool), ExplainError> {
-    let fault = OnceLock::new();
+    let (fault, first_fault) = (OnceLock::new(), OnceLock::new());
     // A fault counts boards from 1.
     let on_invalid = |board: &InvalidBoard| {
+        first_fault.get_or_init(|| board.clone());
         if board.board - 1 == index {
             fault.get_or_init(|| board.clone());
         }
@@ -39,7 +40,8 @@ pub(super) fn find(job: &Job<'_>, input: Input<'_>, index: u64) -> Result<(Game,
         let left = || Error::Write { file: String::new(), error: io::ErrorKind::BrokenPipe.into() };
         if has_stopped { Err(left()) } else { Ok(()) }
     });
-    if let Some(board) = fault.into_inner() {
+    // An input that is no boards at all has a better cause to give than their number.
+    if let Some(board) = fault.into_inner().or(first_fault.into_inner().filter(|_| boards == 0)) {
         return Err(Error::from(Box::new(board)).into());
     }
     let has_more = match scanned {

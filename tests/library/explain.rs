@@ -170,3 +170,10 @@ fn an_index_past_the_end_gives_the_number_of_boards() {
         );
     }
 }
+
+#[test]
+fn an_input_in_no_format_says_so_at_any_index() {
+    for index in [0, 3] {
+        assert_eq!(invalid(explain(&Job::new(), stream("<?xml?>\n"), index)), (1, 1, Cause::UnknownFormat));
+    }
+}
