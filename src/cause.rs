@@ -2,7 +2,7 @@
 
 use crate::MAX_SIDE;
 
-/// The most bytes that one board may take in a text or JSON Lines file.
+/// The most bytes that one board may take in a file of text.
 pub(crate) const MAX_RECORD: usize = 1 << 20;
 
 /// The deepest that a JSON line's arrays and objects may nest.
@@ -32,13 +32,19 @@ pub enum Cause {
     NoSizeLine,
     /// An input starts with something that is no board in any format.
     #[error(
-        "the input must start with a size line such as `4 5` or with a JSON object on one line, not with a title, a comment or a list"
+        "expected a board: a size line such as `4 5` and the rows, two or more bare rows, a list of rows, or a record with a `board` field"
     )]
     UnknownFormat,
-    /// Lines end in a carriage return with no line feed, so they read as one.
-    #[error("the lines end in CR alone; save the file with LF or CRLF line ends")]
+    /// Some lines end in a carriage return alone and others in a line feed, so several read as one.
+    #[error("some lines end in CR alone and others in LF; save the file with one kind of line end")]
     CarriageReturns,
-    /// A record's `m` and `n` are not those of its board.
+    /// A word or a line of numbers stands where a board is due.
+    #[error("without a size line or quotes, a board needs at least two rows and two columns")]
+    TooSmall,
+    /// The count before the boards is not their number.
+    #[error("the count gives {}, but the input holds {found}", count(*.given as usize, "board"))]
+    CountMismatch { given: u64, found: u64 },
+    /// The sizes beside a board, such as a record's `m` and `n`, are not its own.
     #[error("the sizes given are {} and {}, but the board has {} and {}", .given.0, .given.1, count(.found.0, "row"), count(.found.1, "column"))]
     SizeMismatch { given: (String, String), found: (usize, usize) },
     /// A Friends cell is not a letter.
@@ -59,7 +65,7 @@ pub enum Cause {
     /// The cells of one id are not one of the 12 shapes.
     #[error("piece {id}, first at row {row}, column {col}, is not an L, J or T tetromino; it has {}", count(*.cells, "cell"))]
     BrokenPiece { id: u8, row: usize, col: usize, cells: usize },
-    /// A line is not a JSON object with a board in it.
+    /// A JSON record, a row of a table or a list is malformed, or has no board in it.
     #[error("{0}")]
     BadRecord(String),
     /// A JSON line nests too deeply.

@@ -61,7 +61,7 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// The error for a fault, or `None` for a row that is merely left over from the last one.
+    /// The error for a fault, or `None` for a right count or a row that is merely left over from the last fault.
     fn locate(&mut self, valid_before: u64, fault: Fault) -> Option<Error> {
         let follows_fault = self.open_fault == Some(valid_before);
         self.open_fault = fault.takes_following_rows().then_some(valid_before);
@@ -77,10 +77,20 @@ impl<'a> Ledger<'a> {
             Fault::Field { line, unheld } => {
                 return Some(Error::Unheld { file, line: line.map(|line| self.lines + line + 1), unheld });
             }
+            Fault::Ended(count) if count.boards == boards_before => return None,
+            Fault::Ended(count) => {
+                let (line, board) = (count.line + 1, count.boards.min(boards_before) + 1);
+                let cause = Cause::CountMismatch { given: count.boards, found: boards_before };
+                return Some(
+                    Box::new(InvalidBoard { file, line, board, cause, row: count.boards.to_string() }).into(),
+                );
+            }
             Fault::Damage { offset, damage } => return Some(Error::Damaged { file, offset, damage }),
         };
         let cause = match cause {
-            Cause::NoSizeLine | Cause::BadRecord(_) if row.contains('\r') => Cause::CarriageReturns,
+            Cause::NoSizeLine | Cause::SurplusRow | Cause::BadRecord(_) if row.contains(['\r', '\n']) => {
+                Cause::CarriageReturns
+            }
             Cause::NoSizeLine
                 if boards_before == 0
                     && !row.trim_start().starts_with(|first: char| first.is_ascii_digit()) =>

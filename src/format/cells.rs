@@ -1,6 +1,6 @@
 //! Single cells as the plain readers see them.
 
-use super::lines::excerpt;
+use super::lines::{excerpt, words};
 use crate::grid::{Grid, Size};
 use crate::{Cause, MAX_SIDE, PuzzleKind};
 
@@ -38,10 +38,50 @@ impl Cells {
 
     /// Adds each character of `word` as a Friends tile.
     pub(super) fn push_letters(&mut self, word: &[u8]) -> Result<(), Cause> {
+        if self.cols + word.len() <= MAX_SIDE && word.iter().all(u8::is_ascii_alphabetic) {
+            self.bytes.extend_from_slice(word);
+            self.cols += word.len();
+            return Ok(());
+        }
         let mut utf8 = [0; 4];
         String::from_utf8_lossy(word)
             .chars()
             .try_for_each(|letter| self.push(PuzzleKind::Friends, letter.encode_utf8(&mut utf8).as_bytes()))
+    }
+
+    /// Adds the cells of a line of text.
+    pub(super) fn push_words(&mut self, puzzle: PuzzleKind, line: &[u8]) -> Result<(), Cause> {
+        words(line).try_for_each(|word| match puzzle {
+            PuzzleKind::Friends => self.push_letters(word),
+            PuzzleKind::Blocks => self.push(puzzle, word),
+        })
+    }
+
+    /// Adds the cells of a row whose length is not given. There a word of digits is a piece id a digit: `0200`.
+    pub(super) fn push_bare(&mut self, puzzle: PuzzleKind, row: &[u8]) -> Result<(), Cause> {
+        match row.trim_ascii() {
+            digits if puzzle == PuzzleKind::Blocks && whole_number(digits).is_some() => {
+                digits.chunks(1).try_for_each(|digit| self.push(puzzle, digit))
+            }
+            _ => self.push_words(puzzle, row),
+        }
+    }
+
+    /// Takes a board whose first row fixes its width. `push` adds the cells of a row.
+    pub(super) fn collect<Row>(
+        &mut self,
+        rows: impl Iterator<Item = Row> + Clone,
+        mut push: impl FnMut(&mut Self, Row) -> Result<(), Cause>,
+    ) -> Result<Size, Cause> {
+        self.clear();
+        let (count, mut size) = (rows.clone().count(), None);
+        for row in rows {
+            push(self, row)?;
+            let expected = size.map_or_else(|| Size::checked(count, self.cols), Ok)?;
+            self.end_row(expected.cols())?;
+            size = Some(expected);
+        }
+        size.ok_or(Cause::SizeOutOfRange { rows: 0, cols: 0 })
     }
 
     /// The cells in the current row so far.
@@ -63,6 +103,25 @@ impl Cells {
         self.bytes.resize(size.cells() + Grid::SLACK, 0);
         Grid::dense(size, &self.bytes)
     }
+}
+
+/// A number, also as spreadsheets and data frames rewrite it: `4`, `"4"` or `4.0`.
+pub(super) fn number(text: &[u8]) -> Option<f64> {
+    str::from_utf8(text).ok()?.trim_matches('"').parse().ok()
+}
+
+/// Checks the rows and columns that are given beside a board.
+pub(super) fn check_sides(given: [Option<&[u8]>; 2], size: Size) -> Result<(), Cause> {
+    let found = [size.rows(), size.cols()];
+    if given
+        .iter()
+        .zip(found)
+        .all(|(given, found)| given.is_none_or(|given| number(given) == Some(found as f64)))
+    {
+        return Ok(());
+    }
+    let given = [0, 1].map(|side| given[side].map_or_else(|| found[side].to_string(), excerpt));
+    Err(Cause::SizeMismatch { given: given.into(), found: found.into() })
 }
 
 /// The number that `token` spells in digits alone. One too large to hold gives the largest.

@@ -1,7 +1,10 @@
 //! Cutting input into chunks of whole records, which threads can read independently.
 
+use super::detect::{Spelling, Style};
+use super::lines::{Lines, Stop};
 use super::packed::Framer;
-use super::{Dialect, jsonl, text};
+use super::pasted::{lists, rows};
+use super::{Dialect, csv, jsonl, text};
 use crate::{Damage, PuzzleKind};
 
 /// Whole records, and a view of what follows them.
@@ -23,22 +26,27 @@ pub(crate) struct Chunk<'a> {
     pub(crate) copy: Option<&'a CopyAt<'a>>,
 }
 
+impl Chunk<'_> {
+    /// Whether the input ends with this chunk.
+    pub(super) fn ends_input(&self) -> bool {
+        self.is_last && self.len == self.known
+    }
+}
+
 /// Copies bytes of the input from an offset on, and returns how many.
 pub(crate) type CopyAt<'a> = dyn Fn(u64, &mut [u8]) -> usize + Sync + 'a;
 
-/// Finds where chunks end. It reads little more than the last record of each.
+/// Finds where chunks end. Where records are made of whole lines, it reads little more than the last of each.
 #[derive(Debug)]
 pub(crate) enum Cutter {
-    Text(PuzzleKind),
-    Jsonl,
+    Written(Style, PuzzleKind),
     Packed(Framer),
 }
 
 impl Cutter {
     pub(crate) fn new(dialect: &Dialect, puzzle: PuzzleKind) -> Self {
         match dialect {
-            Dialect::Text => Self::Text(puzzle),
-            Dialect::Jsonl => Self::Jsonl,
+            Dialect::Written(style) => Self::Written(style.clone(), puzzle),
             Dialect::Packed => Self::Packed(Framer::default()),
         }
     }
@@ -48,9 +56,53 @@ impl Cutter {
     pub(crate) fn cut(&mut self, bytes: &[u8], target: usize, is_last: bool) -> Result<usize, (u64, Damage)> {
         match self {
             Self::Packed(framer) => framer.cut(bytes, target, is_last),
-            _ if is_last && bytes.len() <= target => Ok(bytes.len()),
-            Self::Text(puzzle) => Ok(text::cut(*puzzle, bytes, target, is_last)),
-            Self::Jsonl => Ok(jsonl::cut(bytes, target, is_last)),
+            Self::Written(style, _) if style.preamble > 0 => Ok(std::mem::take(&mut style.preamble)),
+            Self::Written(..) if is_last && bytes.len() <= target => Ok(bytes.len()),
+            Self::Written(style, puzzle) => {
+                let len = whole_records(
+                    &style.spelling,
+                    *puzzle,
+                    Lines::new(bytes, is_last, style.line_end),
+                    target,
+                );
+                // A count is checked in the chunk that ends the input, so a line end is kept back for that.
+                let is_all = !is_last && len == bytes.len() && bytes.ends_with(&[style.line_end]);
+                Ok(len - usize::from(is_all && style.count.is_some()))
+            }
+        }
+    }
+}
+
+/// Finds a record shortly before `target`, or else takes the first, and steps from there to the target.
+fn whole_records(spelling: &Spelling, puzzle: PuzzleKind, first: Lines<'_>, target: usize) -> usize {
+    let near = match spelling {
+        Spelling::Text => text::last_board_start(puzzle, first, target),
+        Spelling::Jsonl => first.starts_before(target).next(),
+        Spelling::Table(header) => csv::split::last_record_start(header.separator, first, target),
+        Spelling::Rows => rows::last_board_start(first, target),
+        Spelling::Objects { .. } | Spelling::Lists => None,
+    };
+    let mut lines = near.unwrap_or(first);
+    loop {
+        if spelling.is_by_line() {
+            lines.skip_blank(target);
+        }
+        let start = lines.at;
+        let stepped = match spelling {
+            _ if start >= target => return start,
+            Spelling::Text => text::Frame::next(puzzle, &mut lines).map(drop),
+            Spelling::Jsonl => lines.next_within(start).map(drop),
+            Spelling::Table(header) => csv::split::next_record(header.separator, &mut lines).map(drop),
+            Spelling::Rows => rows::Frame::next(&mut lines).map(drop),
+            Spelling::Objects { .. } => jsonl::objects::next(&mut lines).map(drop),
+            Spelling::Lists => lists::Found::next(&mut lines).map(drop),
+        };
+        match stepped {
+            Ok(()) => {}
+            // The reader reports it; any of the record's bytes will lead it there.
+            Err(Stop::TooLong) => return start + 1,
+            Err(Stop::End) => return first.rest().len(),
+            Err(Stop::Pending) => return start,
         }
     }
 }

@@ -1,11 +1,15 @@
-//! Lines of input, for the readers of text and JSON Lines.
+//! Lines of input, for the readers of text.
 
 use crate::cause::MAX_RECORD;
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The characters of a line that an error shows.
 const EXCERPT: usize = 260;
+
+/// How far back from the end of a chunk to look for the start of a record. The largest clean board
+/// is a quarter of this.
+const LOOK_BACK: usize = 64 << 10;
 
 /// Space, tab, or one of the line-ending controls.
 #[inline(always)]
@@ -18,7 +22,12 @@ pub(super) fn is_separator(byte: u8) -> bool {
     is_blank(byte) || matches!(byte, b',' | b';')
 }
 
-/// A line, without its newline.
+/// The words of a line.
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    line.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty())
+}
+
+/// A line without its line end, or a record of several lines.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
     pub(super) text: &'a [u8],
@@ -27,8 +36,9 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    fn is_blank(self) -> bool {
-        self.text.iter().copied().all(is_separator)
+    /// Whether it holds only separators, or the fence that ends a block of Markdown.
+    pub(super) fn is_blank(self) -> bool {
+        self.text.iter().copied().all(is_separator) || self.text.trim_ascii_end() == b"```"
     }
 }
 
@@ -50,20 +60,22 @@ pub(super) enum Stop {
     TooLong,
 }
 
-/// A position in some input, always at the start of a line.
+/// A position in some input. It is at the start of a line, unless records may share one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lines<'a> {
     bytes: &'a [u8],
     /// Whether the input ends with these bytes.
     is_last: bool,
+    /// See [`Style::line_end`](super::detect::Style::line_end).
+    pub(super) line_end: u8,
     pub(super) at: usize,
     /// The lines before `at`.
     pub(super) number: u64,
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(bytes: &'a [u8], is_last: bool) -> Self {
-        Self { bytes, is_last, at: 0, number: 0 }
+    pub(super) fn new(bytes: &'a [u8], is_last: bool, line_end: u8) -> Self {
+        Self { bytes, is_last, line_end, at: 0, number: 0 }
     }
 
     /// The bytes that are still to be read.
@@ -71,10 +83,46 @@ impl<'a> Lines<'a> {
         &self.bytes[self.at..]
     }
 
+    /// The bytes that a record which starts here may take, and what it means to run out of them.
+    pub(super) fn allowance(&self) -> (&'a [u8], Stop) {
+        match self.rest() {
+            rest if rest.len() > MAX_RECORD => (&rest[..MAX_RECORD], Stop::TooLong),
+            rest => (rest, if self.is_last { Stop::End } else { Stop::Pending }),
+        }
+    }
+
+    /// Steps over `len` bytes, whatever lines they hold.
+    pub(super) fn take(&mut self, len: usize) -> Line<'a> {
+        let taken = Line { text: &self.rest()[..len], number: self.number };
+        self.at += len;
+        self.number += memchr::memchr_iter(self.line_end, taken.text).count() as u64;
+        taken
+    }
+
+    /// The line that holds the byte at `offset` from here.
+    pub(super) fn line_at(mut self, offset: usize) -> Line<'a> {
+        self.take(memchr::memrchr(self.line_end, &self.rest()[..offset]).map_or(0, |end| end + 1));
+        let rest = self.allowance().0;
+        Line { text: &rest[..memchr::memchr(self.line_end, rest).unwrap_or(rest.len())], number: self.number }
+    }
+
+    /// The starts of the lines shortly before `end`, last first. Their numbers mean nothing.
+    pub(super) fn starts_before(self, end: usize) -> impl Iterator<Item = Self> {
+        let end = end.min(self.bytes.len());
+        let from = end.saturating_sub(LOOK_BACK);
+        memchr::memrchr_iter(self.line_end, &self.bytes[from..end])
+            .map(move |line_end| Self { at: from + line_end + 1, ..self })
+    }
+
+    /// The bytes that have been read.
+    pub(super) fn behind(&self) -> &'a [u8] {
+        &self.bytes[..self.at]
+    }
+
     /// The next line, blank or not, of a record that began at `start`.
-    fn any_line(&mut self, start: usize) -> Result<Line<'a>, Stop> {
+    pub(super) fn any_line(&mut self, start: usize) -> Result<Line<'a>, Stop> {
         let (rest, allowed) = (self.rest(), (start + MAX_RECORD).saturating_sub(self.at));
-        let (text, len) = match memchr::memchr(b'\n', &rest[..rest.len().min(allowed)]) {
+        let (text, len) = match memchr::memchr(self.line_end, &rest[..rest.len().min(allowed)]) {
             Some(newline) => (&rest[..newline], newline + 1),
             None if rest.len() > allowed => return Err(Stop::TooLong),
             None if !self.is_last => return Err(Stop::Pending),
@@ -102,6 +150,15 @@ impl<'a> Lines<'a> {
             if !line.is_blank() {
                 return Ok(line);
             }
+        }
+    }
+
+    /// The next line that is not blank, if there is one, and the position after it.
+    pub(super) fn peek(mut self) -> Result<Option<(Line<'a>, Self)>, Stop> {
+        match self.next_within(self.at) {
+            Ok(line) => Ok(Some((line, self))),
+            Err(Stop::Pending) => Err(Stop::Pending),
+            Err(Stop::End | Stop::TooLong) => Ok(None),
         }
     }
 

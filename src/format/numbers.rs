@@ -72,17 +72,18 @@ impl<S: Simd> Numbers<S> {
         self.text.simd_eq(byte).to_bitmask()
     }
 
-    /// Zero exactly where the text is a digit or [blank](is_blank).
+    /// Zero exactly where the text is a digit, a comma or [blank](is_blank).
     #[inline(always)]
     pub(super) fn foreign_bytes(&self) -> u8x64<S> {
         let text = self.text;
-        if let Some(expected) =
-            lookup64(table!(byte => if is_blank(byte) || byte.is_ascii_digit() { byte } else { b' ' }), text)
-        {
+        if let Some(expected) = lookup64(
+            table!(byte => if is_blank(byte) || byte == b',' || byte.is_ascii_digit() { byte } else { b' ' }),
+            text,
+        ) {
             return expected ^ text;
         }
         let past_digits = (text - b'0').saturating_sub(9);
-        past_digits.min((text - b'\t').saturating_sub(b'\r' - b'\t')).min(text ^ b' ')
+        past_digits.min((text - b'\t').saturating_sub(b'\r' - b'\t')).min(text ^ b' ').min(text ^ b',')
     }
 }
 
@@ -109,7 +110,7 @@ pub(super) fn one_or_two_digits(text: u64) -> Option<(usize, usize)> {
     (first < 10).then_some(number)
 }
 
-/// One board's ids, with a [`ROW_END`] after each row.
+/// One board's cells, with a [`ROW_END`] after each row.
 #[derive(Debug)]
 pub(super) struct Tokens([u8; MAX_TOKENS + Grid::SLACK]);
 
@@ -122,8 +123,21 @@ impl Tokens {
     /// new length, unless the board is too large.
     #[inline(always)]
     pub(super) fn append<S: Simd>(&mut self, len: usize, numbers: &Numbers<S>, keep: u64) -> Option<usize> {
+        self.append_bytes(len, numbers.tokens, keep)
+    }
+
+    /// Like [`Tokens::append`], for any cells.
+    #[inline(always)]
+    pub(super) fn append_bytes<S: Simd>(&mut self, len: usize, cells: u8x64<S>, keep: u64) -> Option<usize> {
         (len <= MAX_TOKENS).then_some(())?;
-        Some(len + compress_into(numbers.tokens, keep, &mut self.0[len..]))
+        Some(len + compress_into(cells, keep, &mut self.0[len..]))
+    }
+
+    /// The first `len` tokens as a grid, if they are `rows` rows of one length.
+    #[inline(always)]
+    pub(super) fn rows(&self, len: usize, rows: usize) -> Option<Grid<'_>> {
+        let cols = (len as u32).checked_div(rows as u32)?.checked_sub(1)?;
+        self.grid(len, Size::new(rows, cols as usize)?)
     }
 
     /// The first `len` tokens as a grid, if they are rows of this size. They must hold as many row

@@ -3,11 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::cells::Cells;
-use super::fields::{Field, Fields, Selection};
+use super::detect::{Count, Spelling, Style};
+use super::fields::{Field, Fields, Selection, Value};
 use super::lines::{Line, Lines, Stop, excerpt};
 use super::numbers::Tokens;
-use super::window::Windows;
-use super::{Chunk, Dialect, jsonl, packed, text};
+use super::pasted::{lists, rows};
+use super::window::{Window, Windows};
+use super::{Chunk, Dialect, csv, jsonl, packed, text};
 use crate::board::encode;
 use crate::buffer::Buffer;
 use crate::grid::Size;
@@ -32,6 +34,8 @@ pub(crate) enum Fault {
     Stray { line: u64, row: String },
     /// A field that the output cannot hold. Packed input has no lines.
     Field { line: Option<u64>, unheld: Unheld },
+    /// The input has ended. That is a fault unless it held as many boards as its count gave.
+    Ended(Count),
     /// Damage at this offset of a packed file.
     Damage { offset: u64, damage: Damage },
 }
@@ -43,9 +47,7 @@ impl Fault {
 
     /// The record at `lines` has no end in sight.
     pub(super) fn too_long(lines: &Lines<'_>) -> Self {
-        let start = &lines.rest()[..lines.rest().len().min(4096)];
-        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        Self::at(Line { text: first_line, number: lines.number }, Cause::TooLong)
+        Self::at(lines.line_at(0), Cause::TooLong)
     }
 
     /// Whether stray rows after it belong to it, because it leaves the end of its board unknown.
@@ -60,7 +62,7 @@ impl Fault {
     /// Whether reading can go on after it.
     pub(crate) fn is_local(&self) -> bool {
         matches!(self, Self::Board { cause, .. } if *cause != Cause::TooLong)
-            || matches!(self, Self::Stray { .. })
+            || matches!(self, Self::Stray { .. } | Self::Ended(_))
     }
 }
 
@@ -73,6 +75,8 @@ pub(crate) struct Reader<'a> {
     pub(super) fields: Fields,
     pub(super) tokens: Tokens,
     pub(super) cells: Cells,
+    /// Room to respell a record or a value in.
+    pub(super) scratch: Vec<u8>,
     windows: Windows,
 }
 
@@ -88,6 +92,7 @@ impl<'a> Reader<'a> {
             fields: Fields::default(),
             tokens: Tokens::new(),
             cells: Cells::default(),
+            scratch: Vec::new(),
             windows: Windows::default(),
         }
     }
@@ -99,15 +104,18 @@ impl<'a> Reader<'a> {
         chunk: &Chunk<'_>,
         on: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<(), u64> {
-        if *dialect == Dialect::Packed {
+        let Dialect::Written(style) = dialect else {
             return packed::read::<P>(chunk, self.selection, &mut self.fields, on).map_continue(|()| 0);
+        };
+        let mut lines = Lines::new(&chunk.padded[..chunk.known], chunk.is_last, style.line_end);
+        if chunk.offset < style.preamble as u64 {
+            lines.take(chunk.len);
         }
-        let mut lines = Lines::new(&chunk.padded[..chunk.known], chunk.is_last);
         self.windows.clear();
         while lines.at < chunk.len {
             self.batch.clear();
             self.fields.clear();
-            let filled = self.fill::<P>(dialect, chunk, &mut lines);
+            let filled = self.fill::<P>(&style.spelling, chunk, &mut lines);
             if self.batch.len() > 0 {
                 on(Event::Boards(&self.batch.boards(), &mut self.fields))?;
             }
@@ -115,39 +123,57 @@ impl<'a> Reader<'a> {
                 on(Event::Fault(fault))?;
             }
         }
-        ControlFlow::Continue(lines.number)
+        if let Some(fault) = chunk.ends_input().then(|| fault_at_end(style, chunk, lines)).flatten() {
+            on(Event::Fault(fault))?;
+        }
+        // The line end after the chunk's last record may have been kept back for the next chunk.
+        ControlFlow::Continue(lines.number.saturating_sub((lines.at > chunk.len).into()))
     }
 
     /// Reads boards until the batch is full, the chunk ends, or there is a fault.
     fn fill<P: Puzzle>(
         &mut self,
-        dialect: &Dialect,
+        spelling: &Spelling,
         chunk: &Chunk<'_>,
         lines: &mut Lines<'_>,
     ) -> Result<(), Fault> {
-        let is_text = *dialect == Dialect::Text;
         let end = chunk.len.min(lines.at + BATCH_BYTES);
         loop {
-            let mut windows = std::mem::take(&mut self.windows);
-            windows.read(chunk, end, lines, |window| {
-                if is_text {
-                    text::read_fast::<P>(self, window);
-                } else {
-                    jsonl::read_fast::<P>(self, window);
-                }
-                !self.batch.is_full()
-            });
-            self.windows = windows;
-            lines.skip_blank(chunk.len);
+            if spelling.is_by_line() {
+                let mut windows = std::mem::take(&mut self.windows);
+                windows.read(chunk, end, lines, |window| {
+                    self.read_fast::<P>(spelling, window);
+                    !self.batch.is_full()
+                });
+                self.windows = windows;
+                lines.skip_blank(chunk.len);
+            }
             if self.batch.is_full() || lines.at >= end {
                 return Ok(());
             }
-            let read = if is_text {
-                text::read_plain::<P>(self, chunk, lines)
-            } else {
-                jsonl::read_plain::<P>(self, lines)
+            let read = match spelling {
+                Spelling::Text => text::read_plain::<P>(self, chunk, lines),
+                Spelling::Jsonl => jsonl::read_plain::<P>(self, lines),
+                Spelling::Objects { .. } => jsonl::objects::read::<P>(self, lines),
+                Spelling::Table(header) => csv::read_plain::<P>(self, header, lines),
+                Spelling::Rows => rows::read::<P>(self, lines),
+                Spelling::Lists => lists::read::<P>(self, lines),
             };
             read.map_err(|fault| self.with_id(fault))?;
+        }
+    }
+
+    /// Reads boards until the batch is full, the window ends, or one needs the plain reader.
+    fn read_fast<P: Puzzle>(&mut self, spelling: &Spelling, window: &mut Window<'_>) {
+        match spelling {
+            Spelling::Text => {
+                text::read_fast::<P>(self, window);
+                text::read_spaced::<P>(self, window);
+            }
+            Spelling::Jsonl => jsonl::read_fast::<P>(self, window),
+            Spelling::Table(header) => csv::read_fast::<P>(self, header, window),
+            Spelling::Rows => text::read_bare::<P>(self, window),
+            Spelling::Objects { .. } | Spelling::Lists => {}
         }
     }
 
@@ -162,6 +188,17 @@ impl<'a> Reader<'a> {
         fault
     }
 
+    /// Keeps a number that stands beside the next board, if the job needs it.
+    pub(super) fn keep_number(&mut self, field: Field, number: &[u8]) -> Result<(), Unheld> {
+        if self.selection.keeps(field, number.len() + 2)? {
+            // One that JSON does not allow, such as `007`, stays as it is written, in a string.
+            let is_json = serde_json::from_slice::<serde_json::Number>(number).is_ok();
+            let string = (!is_json).then(|| [b"\"", number, b"\""].concat());
+            self.fields.set(self.batch.len(), field, Value::from_json(string.as_deref().unwrap_or(number)));
+        }
+        Ok(())
+    }
+
     /// Validates the board that a plain reader has put in `cells`, and adds it to the batch.
     pub(super) fn accept_cells<P: Puzzle>(&mut self, size: Size) -> Result<(), Cause> {
         let grid = self.cells.grid(size);
@@ -170,6 +207,20 @@ impl<'a> Reader<'a> {
         }
         Err(P::check(grid).expect_err("the plain check refuses what the vector check does"))
     }
+}
+
+/// What is left to check once the last chunk has been read to `end`.
+fn fault_at_end(style: &Style, chunk: &Chunk<'_>, end: Lines<'_>) -> Option<Fault> {
+    if style.spelling == (Spelling::Objects { in_array: true }) && !jsonl::objects::closes_array(end.behind())
+    {
+        let text = &chunk.padded[..chunk.len];
+        let last = Lines::new(text, true, style.line_end).line_at(text.trim_ascii_end().len());
+        return Some(Fault::at(
+            last,
+            Cause::BadRecord("the JSON array has no closing `]`, so it may be cut short".into()),
+        ));
+    }
+    style.count.map(Fault::Ended)
 }
 
 /// Ends a chunk at a record that cannot be finished.

@@ -23,7 +23,7 @@ pub(super) struct Window<'a> {
     pub(super) is_stream: bool,
 }
 
-/// Shows a chunk to a fast reader in place or, where that is quicker, copied a piece at a time.
+/// Shows a chunk to a fast reader in place or, where that is quicker or its lines end in CR, copied a piece at a time.
 /// A fast reader stops by itself at the end of a piece, so pieces need not end with a board.
 #[derive(Debug, Default)]
 pub(super) struct Windows {
@@ -47,9 +47,9 @@ impl Windows {
         lines: &mut Lines<'_>,
         mut read: impl FnMut(&mut Window<'_>) -> bool,
     ) {
+        let is_copied = chunk.copy.is_some() || lines.line_end != b'\n';
         loop {
-            let (bytes, start) =
-                if chunk.copy.is_some() { (&*self.copy, self.start) } else { (chunk.padded, 0) };
+            let (bytes, start) = if is_copied { (&*self.copy, self.start) } else { (chunk.padded, 0) };
             let mut window = Window {
                 bytes,
                 at: lines.at - start,
@@ -59,22 +59,39 @@ impl Windows {
             };
             let wants_more = read(&mut window);
             (lines.at, lines.number) = (start + window.at, window.lines);
-            if !wants_more || lines.at >= end || !self.move_to(chunk, lines.at) {
+            if !wants_more || lines.at >= end || !is_copied || !self.move_to(chunk, lines) {
                 return;
             }
         }
     }
 
-    /// Copies the piece that starts at `at`, unless the present one shows all that a board can need.
-    fn move_to(&mut self, chunk: &Chunk<'_>, at: usize) -> bool {
+    /// Copies the piece that starts at `lines`, unless the present one shows all that a board can need.
+    fn move_to(&mut self, chunk: &Chunk<'_>, lines: &Lines<'_>) -> bool {
         let (copied_to, last) = (self.start + self.copy.len(), chunk.known.min(chunk.len + LOOKAHEAD));
-        let Some(copy) = chunk.copy.filter(|_| copied_to < last.min(at + MAX_SPAN + LOOKAHEAD)) else {
+        let at = lines.at;
+        if copied_to >= last.min(at + MAX_SPAN + LOOKAHEAD) {
             return false;
-        };
+        }
         self.copy.clear();
-        let len = copy(chunk.offset + at as u64, self.copy.room(COPY_LEN.min(last - at)));
+        let piece = self.copy.room(COPY_LEN.min(last - at));
+        let len = if let Some(copy) = chunk.copy {
+            copy(chunk.offset + at as u64, piece)
+        } else {
+            piece.copy_from_slice(&chunk.padded[at..at + piece.len()]);
+            piece.len()
+        };
+        if lines.line_end == b'\r' {
+            swap_line_ends(piece);
+        }
         self.copy.advance(len);
         self.start = at;
         at + len > copied_to.max(at)
+    }
+}
+
+/// Exchanges CR and LF, since the fast readers know only lines that end in LF.
+fn swap_line_ends(bytes: &mut [u8]) {
+    for byte in bytes {
+        *byte ^= u8::from(matches!(*byte, b'\r' | b'\n')) * (b'\r' ^ b'\n');
     }
 }

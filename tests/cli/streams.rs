@@ -42,6 +42,19 @@ fn each_board_is_answered_without_waiting_for_more() {
 }
 
 #[test]
+fn a_pasted_board_is_answered_once_it_is_whole() {
+    let lists = [("[\"AA\", \"AA\"]\n", "4"), ("assert solution(2, 2, [\n  'AB',\n  'AB',\n]) == 0\n", "0")];
+    let message = converse(&lists, "['AA', 'A']\n");
+    assert!(message.starts_with("error: <stdin>:51: board 21: row 2 has 1 cell"), "{message}");
+    let message = converse(&[("AA\nAA\n\n", "4"), ("AB/AB\n", "0")], "AB\n\n");
+    assert!(message.starts_with("error: <stdin>:41: board 21: without a size line"), "{message}");
+    let message = converse(&[("{\n  \"board\": [[1, 0, 0], [1, 1, 1]]\n}\n", "1")], "{}\n");
+    assert!(message.starts_with("error: <stdin>:61: board 21: the record has no `board`"), "{message}");
+    let message = converse(&[("id,board\n1,\"AA\nAA\"\n", "4")], "2,\n");
+    assert!(message.starts_with("error: <stdin>:61: board 21: the row has no board"), "{message}");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let shell = Shell::new();
     let script = r#"yes '{"board":["AA","AA"]}' 2> /dev/null | (bitfall solve; echo $? > status) | head -n 1; cat status"#;

@@ -148,11 +148,10 @@ fn cause_of(input: impl Read + Send) -> Cause {
 
 #[test]
 fn a_file_of_another_kind_is_named_as_such() {
-    for start in ["Week 3", "// exported 2027-01-02", "```jsonl", "["] {
-        assert_eq!(cause_of(format!("{start}\n{FRIENDS_JSON}").as_bytes()), Cause::UnknownFormat);
-    }
+    assert_eq!(cause_of(&b"Dear reader,\nthere is no board here.\n"[..]), Cause::UnknownFormat);
     for records in [FRIENDS, BLOCKS, FRIENDS_JSON] {
-        assert_eq!(cause_of(records.repeat(2).replace('\n', "\r").as_bytes()), Cause::CarriageReturns);
+        let mixed = records.to_owned() + &records.repeat(2).replace('\n', "\r");
+        assert_eq!(cause_of(mixed.as_bytes()), Cause::CarriageReturns);
     }
 }
 

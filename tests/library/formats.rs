@@ -47,6 +47,7 @@ fn check_spellings<P: Draw>() {
         text.replace(' ', "; "),
         text.replace(' ', "    ").replace('\n', "\n  "),
         text.chars().flat_map(|cell| [Some(cell), cell.is_alphabetic().then_some(' ')]).flatten().collect(),
+        text.replace(' ', ", ").replace('\n', "\n\n\t"),
         jsonl.replace(',', ", ").replace(':', ": "),
         jsonl.replace(',', " ,\t").replace('[', "[ "),
         jsonl.replace("\"board\"", "\"Board\"").replace("\"id\"", "\"ID\""),
@@ -54,9 +55,14 @@ fn check_spellings<P: Draw>() {
     ];
     for clean in [&text, &jsonl] {
         spellings.extend(
-            ["\r\n", " \n", "\n\n", " \t \r\n", "           \n", "\n,;,\n"]
+            ["\r\n", "\r", "\r\r\n", " \n", "\n\n", " \t \r\n", "           \n", "\n,;,\n"]
                 .map(|end| clean.replace('\n', end)),
         );
+        spellings.extend(
+            ["Week 3\n", "// exported 2027-01-02\n", "400\n", "# Boards\n\n400\n\n"]
+                .map(|above| above.to_owned() + clean),
+        );
+        spellings.push(format!("```text\n{clean}```\n"));
         spellings.extend([clean.trim_end().into(), format!("\u{feff}{clean}"), format!("\n \n{clean}\n\n ")]);
     }
     let expected = common::answers(&boards);

@@ -136,16 +136,24 @@ fn check<P: Draw>(spell: impl Fn(&[Board<P>]) -> String, read: fn(&[u8], bool) -
     assert!((30..1900).contains(&accepted), "{accepted} of 2,000 were valid, which tests only one side");
 }
 
+/// Indented and double-spaced text, with commas between numbers and spaces between letters.
+fn spaced_out<P: Puzzle>(boards: &[Board<P>]) -> String {
+    let text = common::text(boards).replace(' ', ", ").replace('\n', "\n\n ");
+    text.chars().flat_map(|cell| [Some(cell), cell.is_alphabetic().then_some(' ')]).flatten().collect()
+}
+
 #[test]
 fn friends_text() {
     check::<Friends>(common::text, read_text::<Friends>);
     check::<Friends>(|boards| common::text(boards).replace('\n', "\r\n"), read_text::<Friends>);
+    check::<Friends>(spaced_out, read_text::<Friends>);
 }
 
 #[test]
 fn blocks_text() {
     check::<Blocks>(common::text, read_text::<Blocks>);
     check::<Blocks>(|boards| common::text(boards).replace('\n', " \r\n"), read_text::<Blocks>);
+    check::<Blocks>(spaced_out, read_text::<Blocks>);
 }
 
 fn python_spacing<P: Puzzle>(boards: &[Board<P>]) -> String {

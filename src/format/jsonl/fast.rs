@@ -3,16 +3,17 @@
 use fearless_simd::prelude::*;
 use serde_json::value::RawValue;
 
+use super::rows::{letter_rows, number_rows};
 use super::{Key, nests_too_deep};
 use crate::cause::MAX_RECORD;
 use crate::format::Reader;
 use crate::format::fields::Value;
 use crate::format::lines::after_line_end;
-use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens, one_or_two_digits};
+use crate::format::numbers::{Tokens, one_or_two_digits};
 use crate::format::window::Window;
-use crate::grid::{Grid, Size};
-use crate::simd::{READ_AHEAD, VECTOR, dispatch, first_bits, load, prefetch};
-use crate::{MAX_SIDE, Puzzle, PuzzleKind};
+use crate::grid::Grid;
+use crate::simd::{VECTOR, dispatch, load};
+use crate::{Puzzle, PuzzleKind};
 
 /// Reads boards until the batch is full, the chunk ends, or one needs the plain reader.
 #[inline(never)]
@@ -51,8 +52,7 @@ impl<'a, S: Simd> Scanner<'a, S> {
                 seen |= bit;
                 self.punctuation(b':')?;
                 match key {
-                    Key::Board if P::KIND == PuzzleKind::Friends => grid = Some(self.letter_rows()?),
-                    Key::Board => grid = Some(self.number_rows(tokens.take()?)?),
+                    Key::Board => grid = Some(self.board::<P>(tokens.take()?)?),
                     Key::Side(side) => sides[side] = Some(self.side()?),
                     Key::Field(field) => {
                         let value = self.value()?;
@@ -157,64 +157,19 @@ impl<'a, S: Simd> Scanner<'a, S> {
         Some(value)
     }
 
-    /// Takes a list of equally long strings. The cells are not checked.
+    /// Takes a board. Its cells are not checked.
     #[inline(always)]
-    fn letter_rows(&mut self) -> Option<Grid<'a>> {
-        let rows = self.bytes.get(self.at..)?.strip_prefix(b"[\"")?;
-        let cols = load(self.simd, rows.get(..VECTOR)?).simd_eq(b'"').to_bitmask().trailing_zeros() as usize;
-        let gap_at = |at: usize| Some(u32::from_le_bytes(*rows.get(at..)?.first_chunk()?));
-        let gap: &[u8] = if rows.get(cols + 2) == Some(&b' ') { b"\", \"" } else { b"\",\"" };
-        let expected = gap.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
-        let (stride, mask) = (cols + gap.len(), first_bits(8 * gap.len()) as u32);
-        let (mut count, mut end) = (1, cols);
-        while gap_at(end)? & mask == expected && count <= MAX_SIDE {
-            (count, end) = (count + 1, end + stride);
-        }
-        rows[end..].starts_with(b"\"]").then_some(())?;
-        self.at += 2 + end + 2;
-        Grid::new(Size::new(count, cols)?, stride, rows)
+    fn board<'t, P: Puzzle>(&mut self, tokens: &'t mut Tokens) -> Option<Grid<'t>>
+    where
+        'a: 't,
+    {
+        let (grid, end) = match P::KIND {
+            PuzzleKind::Friends => letter_rows::<S, 1>(self.simd, self.bytes, self.at)?,
+            PuzzleKind::Blocks => number_rows(self.simd, self.bytes, self.at, tokens)?,
+        };
+        self.at = end;
+        Some(grid)
     }
-
-    /// Takes a list of equally long lists of ids.
-    #[inline(always)]
-    fn number_rows<'t>(&mut self, tokens: &'t mut Tokens) -> Option<Grid<'t>> {
-        /// Whether a byte is in place depends on this many before it, so vectors overlap by as many.
-        const CONTEXT: usize = 3;
-        self.bytes.get(self.at..)?.starts_with(b"[[").then_some(())?;
-        let (start, mut len, mut rows) = (self.at + 2 - CONTEXT, 0, 0);
-        for at in (start..start + MAX_SPAN).step_by(VECTOR - CONTEXT) {
-            prefetch(self.simd, self.bytes, at + READ_AHEAD);
-            let numbers = Numbers::read(self.simd, self.bytes, at)?;
-            let closes = numbers.find(b']');
-            let stops = closes & closes << 1 & !first_bits(CONTEXT);
-            // The bytes after the context and before the list's own closing bracket.
-            let fresh = stops.wrapping_sub(1) & !stops & !first_bits(CONTEXT);
-            (misplaced(&numbers, closes) & fresh == 0).then_some(())?;
-            len = tokens.append(len, &numbers, (numbers.last_digits | closes) & fresh)?;
-            rows += (closes & fresh).count_ones() as usize;
-            if stops != 0 {
-                self.at = at + stops.trailing_zeros() as usize + 1;
-                let cols = (len as u32).checked_div(rows as u32)?.checked_sub(1)?;
-                return tokens.grid(len, Size::new(rows, cols as usize)?);
-            }
-        }
-        None
-    }
-}
-
-/// The bytes that break the pattern `1,2],[3,4]`, where a space may follow any comma.
-#[inline(always)]
-fn misplaced<S: Simd>(numbers: &Numbers<S>, closes: u64) -> u64 {
-    let (digits, commas, opens) = (numbers.digits, numbers.find(b','), numbers.find(b'['));
-    let spaces = numbers.find(b' ') & commas << 1;
-    let after = |commas: u64| (commas | commas << 1 & spaces) << 1;
-    let leading_zeros = numbers.find(b'0') & !(digits << 1) & !numbers.last_digits;
-    let in_place = digits & (digits << 1 | opens << 1 | after(commas & digits << 1))
-        | commas & (digits | closes) << 1
-        | spaces
-        | closes & digits << 1
-        | opens & after(commas & closes << 1);
-    !in_place | leading_zeros | numbers.magnitudes.simd_eq(ROW_END).to_bitmask()
 }
 
 /// The value at the start of `json`, and the bytes up to its end.

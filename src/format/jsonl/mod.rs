@@ -1,21 +1,23 @@
 //! JSON Lines: an object a line, with the board in `board`.
 
 mod fast;
+pub(super) mod objects;
 mod plain;
+pub(super) mod rows;
 mod write;
 
 pub(super) use fast::read_fast;
+pub(super) use objects::spelling_at;
 pub(super) use plain::{puzzle_of, read_plain};
 pub(super) use write::write_rows;
 pub(crate) use write::{write, write_invalid};
 
 use super::fields::Field;
-use super::lines::{Lines, Stop};
 use crate::cause::MAX_NESTING;
 
-/// A key that means something to bitfall.
+/// A key or a column that means something to bitfall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Key {
+pub(super) enum Key {
     Board,
     /// `m` (0) or `n` (1).
     Side(usize),
@@ -34,14 +36,14 @@ impl Key {
 
     /// The key with this name in any letter case, and a bit of its own for spotting repeats.
     #[inline(always)]
-    fn named(name: &[u8]) -> Option<(Self, u8)> {
+    pub(super) fn named(name: &[u8]) -> Option<(Self, u8)> {
         let index = Self::ALL.iter().position(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name))?;
         Some((Self::ALL[index].1, 1 << index))
     }
 }
 
 /// Whether `json`, found `depth` levels down, takes the nesting past the limit.
-fn nests_too_deep(json: &[u8], mut depth: usize) -> bool {
+pub(super) fn nests_too_deep(json: &[u8], mut depth: usize) -> bool {
     let (mut bytes, mut in_string) = (json.iter(), false);
     while let Some(byte) = bytes.next() {
         match byte {
@@ -58,13 +60,34 @@ fn nests_too_deep(json: &[u8], mut depth: usize) -> bool {
     false
 }
 
-/// See [`Cutter::cut`](super::Cutter::cut).
-pub(super) fn cut(bytes: &[u8], target: usize, is_last: bool) -> usize {
-    if let Some(newline) = memchr::memrchr(b'\n', &bytes[..target.min(bytes.len())]) {
-        return newline + 1;
+/// Appends JSON without the spaces and line breaks between its tokens.
+pub(super) fn compact(json: &[u8], out: &mut Vec<u8>) {
+    let is_bare = |byte: &u8| !b"\"[]{},:".contains(byte);
+    let mut rest = json.trim_ascii_start();
+    while let Some(&first) = rest.first() {
+        let len = match first {
+            b'"' => string_len(rest),
+            _ => rest.iter().take_while(|&&byte| byte != b'"' && !byte.is_ascii_whitespace()).count(),
+        };
+        let (token, after) = rest.split_at(len);
+        out.extend_from_slice(token);
+        rest = after.trim_ascii_start();
+        // Joining `1 2` would make invalid JSON valid.
+        if token.last().is_some_and(is_bare) && rest.first().is_some_and(is_bare) {
+            out.push(b' ');
+        }
     }
-    let mut lines = Lines::new(bytes, is_last);
-    // A line that is too long gets a chunk of one byte, which leads the reader to it.
-    let is_too_long = lines.next_within(0).is_err_and(|stop| stop == Stop::TooLong);
-    lines.at.max(is_too_long.into())
+}
+
+/// The length of the string that starts `json`, with its quotes. One that is not closed ends with its line.
+fn string_len(json: &[u8]) -> usize {
+    let mut at = 1;
+    while let Some(found) = json.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest)) {
+        at += found + 1;
+        if json[at - 1] != b'\\' {
+            return at;
+        }
+        at += 1;
+    }
+    json.len()
 }

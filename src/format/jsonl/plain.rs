@@ -6,7 +6,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Key, nests_too_deep};
-use crate::format::cells::Cells;
+use crate::format::cells::{Cells, check_sides, number};
 use crate::format::fields::Value;
 use crate::format::lines::{Line, Lines, excerpt};
 use crate::format::reader::give_up;
@@ -19,10 +19,14 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
     reader: &mut Reader<'_>,
     lines: &mut Lines<'_>,
 ) -> Result<(), Fault> {
-    let line = match lines.next_within(lines.at) {
-        Ok(line) => line,
-        Err(stop) => return give_up(stop, lines),
-    };
+    match lines.next_within(lines.at) {
+        Ok(line) => read_object::<P>(reader, line),
+        Err(stop) => give_up(stop, lines),
+    }
+}
+
+/// Reads an object that is all on one line into the reader's batch.
+pub(super) fn read_object<P: Puzzle>(reader: &mut Reader<'_>, line: Line<'_>) -> Result<(), Fault> {
     let mut unheld = None;
     let record = Record::parse(line.text, |key, name, value| {
         if let Err(refusal) = keep_field(reader, key, name, value) {
@@ -37,7 +41,7 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
         Fault::at(Line { text: row.map_or(line.text, |row| row.get().as_bytes()), ..line }, cause)
     };
     let size = read_rows(P::KIND, &rows, &mut reader.cells).map_err(fault)?;
-    record.check_sides(size).map_err(fault)?;
+    check_sides(record.sides.map(|side| side.map(|side| side.get().as_bytes())), size).map_err(fault)?;
     if let Some(unheld) = unheld {
         return Err(Fault::Field { line: Some(line.number), unheld });
     }
@@ -69,11 +73,6 @@ pub(in crate::format) fn puzzle_of(line: &[u8]) -> Option<PuzzleKind> {
         (b'-' | b'0'..=b'9', _) => Some(PuzzleKind::Blocks),
         _ => None,
     }
-}
-
-/// A number, also as spreadsheets and data frames rewrite it: `4`, `"4"` or `4.0`.
-fn number(json: &str) -> Option<f64> {
-    json.trim_matches('"').parse().ok()
 }
 
 fn bad(message: impl Into<String>) -> Cause {
@@ -120,18 +119,6 @@ impl<'a> Record<'a> {
         }
         Ok(Self { board: board.ok_or_else(|| bad("the record has no `board` field"))?, sides })
     }
-
-    fn check_sides(&self, size: Size) -> Result<(), Cause> {
-        let found = [size.rows(), size.cols()];
-        let given = [0, 1].map(|side| {
-            self.sides[side].map_or_else(|| found[side].to_string(), |given| excerpt(given.get().as_bytes()))
-        });
-
-        if given.iter().zip(found).all(|(given, found)| number(given) == Some(found as f64)) {
-            return Ok(());
-        }
-        Err(Cause::SizeMismatch { given: given.into(), found: found.into() })
-    }
 }
 
 /// A row is a string of letters, or a list of cells.
@@ -147,7 +134,7 @@ fn read_rows(puzzle: PuzzleKind, rows: &List<'_>, cells: &mut Cells) -> Result<S
             cells.row_len()
         } else if let Some(list) = List::parse(row) {
             for cell in list.first {
-                let id = number(cell.get())
+                let id = number(cell.get().as_bytes())
                     .filter(|_| puzzle == PuzzleKind::Blocks)
                     .filter(|id| (0.0..256.0).contains(id))
                     .map(|id| id.abs().to_string());

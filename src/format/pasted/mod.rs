@@ -1,1 +1,13 @@
-//! Boards as people paste them.
+//! Boards as people paste them: [`lists`] among code or prose, and bare [`rows`].
+//!
+//! What might be a board is read as one, so that a fault in it is reported. Only what cannot be
+//! one is passed over.
+
+mod beside;
+pub(super) mod lists;
+mod literal;
+mod looks;
+pub(super) mod notes;
+pub(super) mod rows;
+pub(super) mod single;
+mod token;

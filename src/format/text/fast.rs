@@ -1,4 +1,4 @@
-//! The fast reader of text.
+//! The fast reader of clean text.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -126,7 +126,7 @@ fn letter_rows(bytes: &[u8], start: usize, size: Size) -> Option<(Grid<'_>, usiz
     grid.has_equal_gaps(size.rows()).then_some((grid, start + size.rows() * stride))
 }
 
-/// Rows of ids between any blanks, and the offset after them.
+/// Rows of ids between any blanks and commas, and the offset after them.
 #[inline(always)]
 fn number_rows<'t, S: Simd>(
     simd: S,

@@ -1,25 +1,17 @@
 //! Which lines make up a board, decided without reading its cells.
 
 use crate::format::cells::whole_number;
-use crate::format::lines::{Line, Lines, Stop, is_separator};
+use crate::format::lines::{Line, Lines, Stop, words};
 use crate::grid::Size;
 use crate::{Cause, PuzzleKind};
 
-/// How far back from the end of a chunk to look for a size line. The largest clean board is a
-/// quarter of this.
-const SEARCH: usize = 64 << 10;
-
-/// The words of a line.
-pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty())
-}
-
-pub(in crate::format) fn is_numbers(line: &[u8]) -> bool {
-    words(line).all(|word| whole_number(word).is_some())
+/// Whether a line gives the size of a board of either puzzle.
+pub(in crate::format) fn is_size(line: &[u8]) -> bool {
+    matches!(size_line(PuzzleKind::Blocks, line), Some(Ok(_)))
 }
 
 /// Reads a line where a size is due. Returns `None` if it looks like a row instead.
-pub(super) fn size_line(puzzle: PuzzleKind, line: &[u8]) -> Option<Result<Size, Cause>> {
+pub(in crate::format) fn size_line(puzzle: PuzzleKind, line: &[u8]) -> Option<Result<Size, Cause>> {
     let mut words = words(line);
     let (first, second, third) = (words.next()?, words.next(), words.next());
     let looks_like_row = match puzzle {
@@ -53,7 +45,7 @@ pub(super) fn starts_board(puzzle: PuzzleKind, line: Line<'_>, mut after: Lines<
 }
 
 /// The lines of one record.
-pub(super) struct Frame<'a> {
+pub(in crate::format) struct Frame<'a> {
     pub(super) first: Line<'a>,
     /// What the first line gives as a size. Without one, it is the record's only line.
     pub(super) size: Option<Result<Size, Cause>>,
@@ -64,7 +56,7 @@ pub(super) struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     /// Takes the next record. On a stop, `lines` stays where it was.
-    pub(super) fn next(puzzle: PuzzleKind, lines: &mut Lines<'a>) -> Result<Self, Stop> {
+    pub(in crate::format) fn next(puzzle: PuzzleKind, lines: &mut Lines<'a>) -> Result<Self, Stop> {
         let (start, mut end) = (lines.at, *lines);
         let first = end.next_within(start)?;
         let mut frame = Self { first, size: size_line(puzzle, first.text), body: end, rows: 0 };
@@ -99,33 +91,20 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// See [`Cutter::cut`](crate::format::Cutter::cut).
-pub(in crate::format) fn cut(puzzle: PuzzleKind, bytes: &[u8], target: usize, is_last: bool) -> usize {
-    let mut lines = Lines::new(bytes, is_last);
-    lines.at = last_board_start(puzzle, bytes, target.min(bytes.len()), is_last).unwrap_or(0);
-    loop {
-        lines.skip_blank(target);
-        if lines.at >= target {
-            return lines.at;
-        }
-        match Frame::next(puzzle, &mut lines) {
-            Ok(_) => {}
-            // The reader reports it; any of the record's bytes will lead it there.
-            Err(Stop::TooLong) => return lines.at + 1,
-            Err(Stop::End | Stop::Pending) => return lines.at,
-        }
-    }
-}
-
-/// The start of a line shortly before `end` that begins a board, whatever precedes it.
-fn last_board_start(puzzle: PuzzleKind, bytes: &[u8], end: usize, is_last: bool) -> Option<usize> {
-    let from = end.saturating_sub(SEARCH);
-    let starts = memchr::memrchr_iter(b'\n', &bytes[from..end]).map(|newline| from + newline + 1);
+/// A line shortly before `end` that begins a board, whatever precedes it.
+pub(in crate::format) fn last_board_start(
+    puzzle: PuzzleKind,
+    lines: Lines<'_>,
+    end: usize,
+) -> Option<Lines<'_>> {
     // Skipping blank lines here keeps a long run of them from being crossed once for each.
-    starts.filter(|&start| bytes.get(start).is_some_and(u8::is_ascii_digit)).find(|&start| {
-        let mut lines = Lines::new(&bytes[start..], is_last);
+    let starts_with_digit = |start: &Lines<'_>| {
+        start.rest().iter().find(|&&byte| byte != b' ' && byte != b'\t').is_some_and(u8::is_ascii_digit)
+    };
+    lines.starts_before(end).filter(starts_with_digit).find(|&start| {
+        let mut lines = start;
         lines.next().and_then(|line| starts_board(puzzle, line, lines)) == Ok(true)
-            && (puzzle == PuzzleKind::Friends || ends_with_wide_row(&bytes[..start]))
+            && (puzzle == PuzzleKind::Friends || follows_wide_row(start))
     })
 }
 
@@ -134,11 +113,11 @@ fn is_wide(line: &[u8]) -> bool {
     words(line).nth(2).is_some()
 }
 
-/// Whether the line after these bytes is sure not to be the last row of a narrow board.
-fn ends_with_wide_row(bytes: &[u8]) -> bool {
-    let bytes = bytes.trim_ascii_end();
-    let last_line = &bytes[memchr::memrchr(b'\n', bytes).unwrap_or(0)..];
-    Lines::new(last_line, true).next().is_ok_and(|line| is_wide(line.text))
+/// Whether the line at `start` is sure not to be the last row of a narrow board.
+fn follows_wide_row(start: Lines<'_>) -> bool {
+    let bytes = start.behind().trim_ascii_end();
+    let last_line = &bytes[memchr::memrchr(start.line_end, bytes).unwrap_or(0)..];
+    Lines::new(last_line, true, start.line_end).next().is_ok_and(|line| is_wide(line.text))
 }
 
 /// The puzzle of the board that `first` starts, if it is a size line. `after` stands just past it.
@@ -146,7 +125,7 @@ pub(in crate::format) fn puzzle_of(
     first: Line<'_>,
     mut after: Lines<'_>,
 ) -> Result<Option<PuzzleKind>, Stop> {
-    if !matches!(size_line(PuzzleKind::Blocks, first.text), Some(Ok(_))) {
+    if !is_size(first.text) {
         return Ok(None);
     }
     let is_one_side = words(first.text).count() == 1;
@@ -159,7 +138,7 @@ pub(in crate::format) fn puzzle_of(
 }
 
 /// Whether digits, with a head start, outnumber letters. A majority lets a mistyped cell be reported as one.
-fn is_mostly_digits(line: &[u8], head_start: usize) -> bool {
+pub(in crate::format) fn is_mostly_digits(line: &[u8], head_start: usize) -> bool {
     let count = |kind: fn(&u8) -> bool| line.iter().filter(|byte| kind(byte)).count();
     count(u8::is_ascii_digit) + head_start > count(u8::is_ascii_alphabetic)
 }

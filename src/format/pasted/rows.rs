@@ -1,0 +1,194 @@
+//! Bare rows: a board is a paragraph with a row on each line, or one line such as `AB/CD`.
+
+use super::looks::Look;
+use super::notes;
+use crate::format::cells::{Cells, whole_number};
+use crate::format::fields::Field;
+use crate::format::lines::{Line, Lines, Stop, words};
+use crate::format::reader::give_up;
+use crate::format::text::is_mostly_digits;
+use crate::format::{Fault, Reader};
+use crate::grid::Size;
+use crate::{Cause, Puzzle, PuzzleKind};
+
+/// The puzzle and the width of a line that is spelled just as a row is, and as no size line is.
+pub(in crate::format) fn shape(line: &[u8]) -> Option<(PuzzleKind, usize)> {
+    let Look { puzzle, width, .. } = Look::of_text(line)?;
+    let (is_cell, narrowest): (fn(&u8) -> bool, _) = match puzzle {
+        PuzzleKind::Friends => (u8::is_ascii_alphabetic, 2),
+        PuzzleKind::Blocks => (u8::is_ascii_digit, 3),
+    };
+    (width >= narrowest && words(line).flatten().all(is_cell)).then_some((puzzle, width))
+}
+
+/// Whether a line is a whole board with a slash between its rows.
+pub(in crate::format) fn is_one_line(line: &[u8]) -> bool {
+    line.contains(&b'/') && !notes::is_note(line)
+}
+
+/// Whether a line of an input whose spelling is not yet known is a bare board, or its first row.
+/// `after` stands just past it.
+pub(in crate::format) fn starts_board(line: Line<'_>, after: Lines<'_>) -> Result<bool, Stop> {
+    if is_one_line(line.text) {
+        let mut looks = split_claim(line.text).0.split(|&byte| byte == b'/').map(Look::of_text);
+        let Some(first) = looks.next().flatten().filter(|first| first.width > 1) else { return Ok(false) };
+        let is_path = first.has_lower_case && looks.clone().all(|look| look != Some(first));
+        let is_date = first.puzzle == PuzzleKind::Blocks
+            && looks.clone().any(|look| look.is_some_and(|look| look.width != first.width));
+        return Ok(!is_path
+            && !is_date
+            && looks.all(|look| look.is_some_and(|look| look.puzzle == first.puzzle)));
+    }
+    let Some(first) = shape(line.text).filter(|_| !notes::is_keyword(line.text)) else { return Ok(false) };
+    let Some((next, _)) = after.peek()? else { return Ok(false) };
+    let is_adjacent = next.number == line.number + 1;
+    let is_title = notes::is_capitalised(line.text.trim_ascii());
+    // Rows of one width make a board even with blank lines between them, which is then reported.
+    Ok(
+        match Look::of_text(next.text).filter(|look| look.puzzle == first.0 && !notes::is_keyword(next.text))
+        {
+            Some(look) if look.width == first.1 => !is_title || is_adjacent,
+            Some(look) => {
+                is_adjacent
+                    && !is_title
+                    && look.width > 1
+                    && words(line.text).count() + words(next.text).count() != 3
+                    && !(first.0 == PuzzleKind::Blocks && words(line.text).count() == 1)
+            }
+            None => false,
+        },
+    )
+}
+
+/// A line of letters without the answer that follows them, and that answer.
+fn split_claim(line: &[u8]) -> (&[u8], Option<&[u8]>) {
+    let line = line.trim_ascii_end();
+    let (rows, claim) =
+        line.split_at(line.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1));
+    let is_apart = rows.last().is_some_and(|last| b" \t,;".contains(last));
+    let last_row = rows.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+    let is_letters = last_row.iter().any(u8::is_ascii_alphabetic);
+    if is_apart && is_letters && whole_number(claim).is_some() { (rows, Some(claim)) } else { (line, None) }
+}
+
+/// The lines of one record: a paragraph, a board on one line, or a note.
+pub(in crate::format) struct Frame<'a> {
+    first: Line<'a>,
+    start: Lines<'a>,
+    lines: usize,
+}
+
+impl<'a> Frame<'a> {
+    /// Takes the next record. On a stop, `lines` stays where it was.
+    pub(in crate::format) fn next(lines: &mut Lines<'a>) -> Result<Self, Stop> {
+        let stands_alone = |line: Line<'_>| line.text.contains(&b'/') || notes::is_note(line.text);
+        let mut end = *lines;
+        let mut frame = Self { first: end.any_line(lines.at)?, start: *lines, lines: 1 };
+        while !stands_alone(frame.first) {
+            let mut after = end;
+            match after.any_line(lines.at) {
+                Ok(line) if line.is_blank() => {
+                    end = after;
+                    break;
+                }
+                Ok(line) if !stands_alone(line) => (end, frame.lines) = (after, frame.lines + 1),
+                Ok(_) | Err(Stop::End) => break,
+                Err(stop) => return Err(stop),
+            }
+        }
+        *lines = end;
+        Ok(frame)
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Line<'a>> + Clone {
+        let mut lines = self.start;
+        (0..self.lines).map_while(move |_| lines.any_line(lines.at).ok())
+    }
+
+    /// Whether it is a note, or a title of one word.
+    fn is_title(&self) -> bool {
+        let text = self.first.text;
+        self.lines == 1
+            && (notes::is_note(text) || notes::is_capitalised(text.trim_ascii()))
+            && !notes::holds_board(text)
+    }
+}
+
+/// The start of a record shortly before `end`.
+pub(in crate::format) fn last_board_start(lines: Lines<'_>, end: usize) -> Option<Lines<'_>> {
+    lines.starts_before(end).find_map(|mut lines| {
+        let line = lines.any_line(lines.at).ok()?;
+        (line.is_blank() || line.text.contains(&b'/')).then_some(lines)
+    })
+}
+
+/// What the next record shows of the puzzle.
+pub(in crate::format) fn next_puzzle(lines: &mut Lines<'_>) -> Result<Option<PuzzleKind>, Stop> {
+    loop {
+        lines.skip_blank(usize::MAX);
+        let frame = Frame::next(lines)?;
+        if !frame.is_title() {
+            return Ok(frame.lines().last().and_then(|line| puzzle_of(line.text)));
+        }
+    }
+}
+
+/// The puzzle that the last of some rows shows.
+pub(super) fn puzzle_of(rows: &[u8]) -> Option<PuzzleKind> {
+    let has_cells = |row: &&[u8]| row.iter().any(u8::is_ascii_alphanumeric);
+    let row = split_claim(rows).0.rsplit(|byte| b"/\n\r".contains(byte)).find(has_cells)?;
+    Some(if is_mostly_digits(row, 0) { PuzzleKind::Blocks } else { PuzzleKind::Friends })
+}
+
+/// Puts rows with no size line in `cells`.
+pub(super) fn read_cells<'a>(
+    puzzle: PuzzleKind,
+    rows: impl Iterator<Item = &'a [u8]> + Clone,
+    cells: &mut Cells,
+) -> Result<Size, Cause> {
+    cells.collect(rows, |cells, row| cells.push_bare(puzzle, row))
+}
+
+/// Reads the record at `lines` into the reader's batch, and steps past it.
+pub(in crate::format) fn read<P: Puzzle>(
+    reader: &mut Reader<'_>,
+    lines: &mut Lines<'_>,
+) -> Result<(), Fault> {
+    let frame = match Frame::next(lines) {
+        Ok(frame) if frame.is_title() => return Ok(()),
+        Ok(frame) => frame,
+        Err(stop) => return give_up(stop, lines),
+    };
+    let first = frame.first.text.trim_ascii();
+    let mut rows = frame.lines();
+    if notes::is_capitalised(first) {
+        let second = frame.lines().nth(1).map(|line| line.text).unwrap_or_default();
+        if Look::of_text(second).is_none_or(|look| look.width != first.len()) {
+            rows.next();
+        } else if !second.iter().any(u8::is_ascii_lowercase) {
+            let message =
+                "this could be a title or a row; put a blank line after a title, or a size line before a row";
+            return Err(Fault::at(frame.first, Cause::BadRecord(message.into())));
+        }
+    }
+    let fault = |cause: Cause| {
+        Fault::at(cause.row().and_then(|row| rows.clone().nth(row - 1)).unwrap_or(frame.first), cause)
+    };
+    let (one_line, claim) = if frame.lines == 1 { split_claim(first) } else { (first, None) };
+    let size = if frame.lines == 1 {
+        read_cells(P::KIND, one_line.split(|&byte| byte == b'/'), &mut reader.cells)
+    } else {
+        read_cells(P::KIND, rows.clone().map(|row| row.text), &mut reader.cells)
+    };
+    let size = size.and_then(at_least_two).map_err(fault)?;
+    if let Some(claim) = claim {
+        let line = Some(frame.first.number);
+        reader.keep_number(Field::Answer, claim).map_err(|unheld| Fault::Field { line, unheld })?;
+    }
+    reader.accept_cells::<P>(size).map_err(fault)
+}
+
+/// Refuses a word or a line of numbers as a board.
+pub(super) fn at_least_two(size: Size) -> Result<Size, Cause> {
+    if size.rows().min(size.cols()) < 2 { Err(Cause::TooSmall) } else { Ok(size) }
+}
