@@ -41,6 +41,11 @@ pub enum Cause {
     /// A word or a line of numbers stands where a board is due.
     #[error("without a size line or quotes, a board needs at least two rows and two columns")]
     TooSmall,
+    /// Among lists, something that looks like a board is not in one.
+    #[error(
+        "these look like rows, but they are not in one list; a bracket or a quote is missing, or the file spells its boards in two ways"
+    )]
+    StrayRows,
     /// The count before the boards is not their number.
     #[error("the count gives {}, but the input holds {found}", count(*.given as usize, "board"))]
     CountMismatch { given: u64, found: u64 },

@@ -34,7 +34,7 @@ macro_rules! table {
 pub(super) struct Numbers<S: Simd> {
     text: u8x64<S>,
     /// At a number's last digit, its value. [`ROW_END`] at whatever is not a digit.
-    tokens: u8x64<S>,
+    pub(super) tokens: u8x64<S>,
     /// 255 somewhere in every number of 255 and up, and less everywhere else.
     pub(super) magnitudes: u8x64<S>,
     pub(super) digits: u64,
@@ -43,7 +43,7 @@ pub(super) struct Numbers<S: Simd> {
 
 impl<S: Simd> Numbers<S> {
     /// Reads the vector at `at`. It also needs the two bytes before and the one after. The results
-    /// hold for numbers between blanks, commas and brackets.
+    /// hold for numbers between blanks, commas, slashes and brackets.
     #[inline(always)]
     pub(super) fn read(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
         let window: &[u8; VECTOR + 3] = bytes.get(at.wrapping_sub(2)..)?.first_chunk()?;
@@ -119,16 +119,10 @@ impl Tokens {
         Self([0; _])
     }
 
-    /// Stores the numbers and row ends that `keep` marks after the first `len` tokens. Returns the
+    /// Stores the cells and row ends that `keep` marks after the first `len` tokens. Returns the
     /// new length, unless the board is too large.
     #[inline(always)]
-    pub(super) fn append<S: Simd>(&mut self, len: usize, numbers: &Numbers<S>, keep: u64) -> Option<usize> {
-        self.append_bytes(len, numbers.tokens, keep)
-    }
-
-    /// Like [`Tokens::append`], for any cells.
-    #[inline(always)]
-    pub(super) fn append_bytes<S: Simd>(&mut self, len: usize, cells: u8x64<S>, keep: u64) -> Option<usize> {
+    pub(super) fn append<S: Simd>(&mut self, len: usize, cells: u8x64<S>, keep: u64) -> Option<usize> {
         (len <= MAX_TOKENS).then_some(())?;
         Some(len + compress_into(cells, keep, &mut self.0[len..]))
     }

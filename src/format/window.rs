@@ -23,8 +23,8 @@ pub(super) struct Window<'a> {
     pub(super) is_stream: bool,
 }
 
-/// Shows a chunk to a fast reader in place or, where that is quicker or its lines end in CR, copied a piece at a time.
-/// A fast reader stops by itself at the end of a piece, so pieces need not end with a board.
+/// Shows a chunk to a fast reader in place or, where that is quicker or its lines end in CR, copied a
+/// piece at a time. A fast reader stops by itself at the end of a piece, so pieces need not end with a board.
 #[derive(Debug, Default)]
 pub(super) struct Windows {
     copy: Buffer,

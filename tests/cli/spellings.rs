@@ -47,7 +47,7 @@ fn each_case_has_its_outcome() {
             match (command, status) {
                 ("verify", _) => assert_eq!(verdict(&shell, &path), outcome, "{file}"),
                 (_, "0") => {
-                    assert_eq!(shell.run(&script), success(&(outcome.replace(' ', "\n") + "\n")), "{file}")
+                    assert_eq!(shell.run(&script), success(&(outcome.replace(' ', "\n") + "\n")), "{file}");
                 }
                 _ => assert!(shell.error(&script).contains(wording(outcome)), "{file}"),
             }

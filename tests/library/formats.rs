@@ -135,7 +135,7 @@ fn json_cells_may_be_spelled_as_other_tools_write_them() {
 #[test]
 fn an_input_may_hold_no_boards() {
     let packed = convert(&Job::new(), stream(""), Format::Packed).unwrap();
-    for empty in [&b""[..], b"\n \r\n", &packed] {
+    for empty in [&b""[..], b"\n \r\n", b"[ ]\n", b"id,board\n", &packed] {
         assert_eq!(Job::new().answers(stream(empty)).unwrap(), [0; 0]);
         assert_eq!(Job::new().answers(&file(empty)).unwrap(), [0; 0]);
     }

@@ -183,35 +183,46 @@ fn records_of_every_spelling_may_straddle_chunk_ends() {
     }
 }
 
-/// Spaces before each line end are too many for the fast reader of tables, so they leave all to the plain one.
-fn check_against_plain<P: Draw>() {
-    const BYTES: &[u8] = b"00125  \n\n\t,,;[]\"\"'AABab.-\r\xff";
+/// Puts so many spaces before each line end that no fast reader takes the line.
+fn out_of_reach(bytes: &[u8], spaces: usize) -> Vec<u8> {
+    bytes
+        .split(|&byte| byte == b'\n')
+        .collect::<Vec<_>>()
+        .join(&[vec![b' '; spaces], vec![b'\n']].concat()[..])
+}
+
+/// Damages a record, and reads it as it is and where only the plain reader can.
+fn check_against_plain<P: Draw>((start, spell, _): Spelling<P>, spaces: usize, rounds: u64) {
+    const BYTES: &[u8] = b"00125  \n\n\t,,;[]/\"\"'AABab.-\r\xff";
     let rng = &mut Rng::new(13);
-    let (start, spell, _) = spellings::<P>()[0];
-    for seed in 0..300 {
-        let boards = roomy_boards::<P>(2 * seed, 30, 8);
-        let mut records: Vec<Vec<u8>> =
-            boards.iter().enumerate().map(|(id, board)| spell(id, board).into()).collect();
-        let damaged = &mut records[3];
+    for seed in 0..rounds {
+        let boards = roomy_boards::<P>(2 * seed, 40, 5);
+        let record = |id: usize| spell(id, &boards[id % boards.len()]).into_bytes();
+        let mut damaged = record(1);
         let at = rng.below(damaged.len() - 1);
         damaged.splice(at..at + rng.below(2), (0..rng.below(2)).map(|_| rng.pick(BYTES)).collect::<Vec<_>>());
-        let fast = [start.as_bytes(), &records.concat()].concat();
-        let plain = fast.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"         \n"[..]);
-        let expected = convert(&Job::new(), stream(&plain), Format::Jsonl).ok();
+        let around = |middle: &[u8]| [start.as_bytes(), &record(0), middle, &record(2).repeat(20)].concat();
+        let expected =
+            convert(&Job::new(), stream(&around(&out_of_reach(&damaged, spaces))), Format::Jsonl).ok();
         for job in jobs() {
-            assert!(
-                convert(&job, stream(&fast), Format::Jsonl).ok() == expected,
-                "{job:?} {}",
-                fast.escape_ascii()
-            );
+            let found = convert(&job, stream(&around(&damaged)), Format::Jsonl).ok();
+            assert!(found == expected, "{job:?} {}", damaged.escape_ascii());
         }
     }
 }
 
+fn check_fast_readers<P: Draw>() {
+    let spellings = spellings::<P>();
+    check_against_plain(spellings[0], 9, 300);
+    for bare in [7, 9] {
+        check_against_plain(spellings[bare], 1 << 16, 60);
+    }
+}
+
 #[test]
-fn the_fast_reader_of_tables_agrees_with_the_plain_one() {
-    check_against_plain::<Friends>();
-    check_against_plain::<Blocks>();
+fn the_fast_readers_agree_with_the_plain_ones() {
+    check_fast_readers::<Friends>();
+    check_fast_readers::<Blocks>();
 }
 
 #[test]

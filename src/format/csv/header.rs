@@ -1,6 +1,6 @@
 //! The row that names a table's columns.
 
-use super::split::{PIPE, cells, list_len};
+use super::split::{Cell, PIPE, cells, list_len};
 use crate::format::fields::Field;
 use crate::format::jsonl::Key;
 use crate::format::lines::{Line, Lines, Stop};
@@ -28,8 +28,7 @@ impl Header {
     /// Reads a line as a header, if some separator gives it a column that is `wanted`.
     pub(in crate::format) fn read(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Self> {
         let split = |separator| {
-            let name =
-                |cell: super::split::Cell<'_>| String::from_utf8_lossy(cell.text().trim_ascii()).into_owned();
+            let name = |cell: Cell<'_>| String::from_utf8_lossy(cell.text().trim_ascii()).into_owned();
             let names: Vec<String> =
                 cells(line, separator, None).map(|cell| cell.ok().map(name)).collect::<Option<_>>()?;
             // The arguments of a call are no header.
@@ -42,8 +41,8 @@ impl Header {
 
     fn new(separator: u8, names: Vec<String>) -> Self {
         // The statement of Block Game calls its answers `result`.
-        let named = || names.iter().filter(|name| !name.is_empty()).map(|name| name.to_lowercase());
-        let is_statement = named().eq(["board", "result"]) || named().eq(["m", "n", "board", "result"]);
+        let in_use = || names.iter().filter(|name| !name.is_empty()).map(|name| name.to_lowercase());
+        let is_statement = in_use().eq(["board", "result"]) || in_use().eq(["m", "n", "board", "result"]);
         let (mut seen, mut repeated) = (0, None);
         let column = |name: String| {
             let known = Key::named(name.as_bytes());
@@ -63,14 +62,20 @@ impl Header {
     /// Reads a line as the header of a table of boards. `after` stands just past it.
     pub(in crate::format) fn above_boards(line: Line<'_>, after: Lines<'_>) -> Result<Option<Self>, Stop> {
         let Some(header) = Self::read(line.text, |name| name.eq_ignore_ascii_case("board")) else {
-            return Ok(None);
+            // A table whose boards are lost or misnamed must not be read as something else.
+            let is_field = |name: &str| matches!(Key::named(name.as_bytes()), Some((Key::Field(_), _)));
+            let is_known =
+                |header: &Self| header.columns.iter().filter(|column| column.key.is_some()).count() > 1;
+            let is_code = line.text.iter().any(|byte| b"=:([{".contains(byte));
+            return Ok(Self::read(line.text, is_field).filter(|header| !is_code && is_known(header)));
         };
         // The word alone is a title, unless a board in one cell follows it.
         let is_cell = |text: &[u8]| match text.first() {
             Some(b'[') => list_len(text).is_some(),
             first => first == Some(&b'"') || text.contains(&b'/'),
         };
-        let is_table = header.columns.len() > 1 || after.peek()?.is_none_or(|(next, _)| is_cell(next.text));
+        let is_alone = header.columns[1..].iter().all(|column| column.name.is_empty());
+        let is_table = !is_alone || after.peek()?.is_none_or(|(next, _)| is_cell(next.text));
         Ok(is_table.then_some(header))
     }
 }

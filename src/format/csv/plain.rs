@@ -33,16 +33,21 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
     if let Some(name) = &header.repeated {
         return Err(bad(format!("the header has two columns named `{name}`")));
     }
+    if header.board.is_none() {
+        return Err(bad("the header above this row has no `board` column".into()));
+    }
     let Reader { selection, fields, scratch, batch, .. } = reader;
     let mut keeper = Keeper { selection, fields, scratch, board: batch.len() };
     let (mut board, mut sides, mut kept) = (Cell::default(), [None; 2], Ok(()));
     for (place, cell) in cells(record.text, header.separator, header.board).enumerate() {
         let cell = cell.map_err(|quotes| bad(format!("cell {} {quotes}", place + 1)))?;
         match header.columns.get(place).map(|column| (column, column.key)) {
-            _ if cell.raw.is_empty() => {}
             Some((_, Some(Key::Board))) => board = cell,
-            Some((_, Some(Key::Side(side)))) => sides[side] = Some(cell.raw).filter(|&raw| raw != b"null"),
+            Some((_, Some(Key::Side(side)))) => {
+                sides[side] = Some(cell.raw).filter(|&raw| !matches!(raw, b"" | b"null"));
+            }
             Some((column, _)) => kept = kept.and(keeper.keep(column, cell, line)),
+            None if cell.raw.is_empty() => {}
             None => {
                 let (place, last) = (place + 1, header.columns.len());
                 return Err(bad(format!(

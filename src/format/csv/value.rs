@@ -20,12 +20,13 @@ pub(super) struct Keeper<'a> {
 }
 
 impl Keeper<'_> {
-    /// Keeps a cell that is no board or size, if the job needs it. An empty cell is an absent field.
+    /// Keeps a cell that is no board or size, if the job needs it. An empty cell is an absent field,
+    /// and one with just its quotes is an empty string.
     #[inline(always)]
     pub(super) fn keep(&mut self, column: &Column, cell: Cell<'_>, line: Line<'_>) -> Result<(), Fault> {
         let unheld = |unheld| Fault::Field { line: Some(line.number), unheld };
         let is_wanted = match column.key {
-            _ if cell.raw.is_empty() => false,
+            _ if cell.raw.is_empty() && (!cell.is_quoted || column.name.is_empty()) => false,
             Some(Key::Field(field)) => self.selection.keeps(field, 0).map_err(unheld)?,
             Some(Key::Board | Key::Side(_)) => false,
             None => self.selection.keeps_other(column.name.as_bytes()).map_err(unheld)?,

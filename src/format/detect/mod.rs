@@ -74,6 +74,6 @@ fn next_puzzle(spelling: &Spelling, lines: &mut Lines<'_>) -> Result<Option<Puzz
         Spelling::Objects { .. } => Ok(jsonl::puzzle_of(jsonl::objects::next(lines)?.text)),
         Spelling::Table(header) => csv::next_puzzle(header, lines),
         Spelling::Rows => pasted::rows::next_puzzle(lines),
-        Spelling::Lists => Ok(pasted::lists::Found::next(lines)?.puzzle),
+        Spelling::Lists => Ok(Some(pasted::lists::Found::next(lines)?.puzzle)),
     }
 }

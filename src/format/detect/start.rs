@@ -6,7 +6,7 @@ use crate::cause::MAX_RECORD;
 use crate::format::cells::whole_number;
 use crate::format::csv::Header;
 use crate::format::lines::{Line, Lines, Stop, words};
-use crate::format::pasted::{lists, notes, rows};
+use crate::format::pasted::{Look, lists, notes, rows};
 use crate::format::{jsonl, text};
 
 /// The style of the input at `lines`. Returns `None` if more of it must arrive first.
@@ -116,17 +116,17 @@ fn is_count(number: usize, after: Lines<'_>) -> Result<bool, Stop> {
     if text::is_size(next.text) {
         let Some((row, _)) = after_next.peek()? else { return Ok(false) };
         let cols = words(next.text).last().and_then(whole_number);
-        return Ok(rows::shape(row.text).is_some_and(|(puzzle, _)| puzzle == PuzzleKind::Friends)
+        return Ok(Look::of_clean_line(row.text).is_some_and(|look| look.puzzle == PuzzleKind::Friends)
             || Some(words(row.text).count()) == cols);
     }
     let mut at_next = after;
     at_next.skip_blank(usize::MAX);
-    Ok(match rows::shape(next.text) {
+    Ok(match Look::of_clean_line(next.text).map(|look| (look.puzzle, look.width)) {
         Some((PuzzleKind::Friends, cols)) => cols != number,
         Some((PuzzleKind::Blocks, cols)) => cols != number && at_next.at > after.at,
         None if lists::starts_within(at_next, next.text.len())? => {
             let first = lists::Found::next(&mut at_next)?;
-            first.puzzle != Some(PuzzleKind::Blocks) || first.rows() != number
+            first.puzzle == PuzzleKind::Friends || first.rows() != number
         }
         None => notes::is_note(next.text) || rows::is_one_line(next.text) || next.text.starts_with(b"{"),
     })

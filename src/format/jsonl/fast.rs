@@ -21,7 +21,8 @@ pub(in crate::format) fn read_fast<P: Puzzle>(reader: &mut Reader<'_>, window: &
     dispatch!(reader.backend, simd => {
         while window.at < window.end && !reader.batch.is_full() {
             let rest = window.bytes.get(window.at..).unwrap_or_default();
-            let mut scanner = Scanner { simd, bytes: &rest[..rest.len().min(MAX_RECORD)], at: 0, line_len: None };
+            let bytes = &rest[..rest.len().min(MAX_RECORD)];
+            let mut scanner = Scanner { simd, bytes, at: 0, line_len: None };
             let Some(len) = scanner.record::<P>(reader) else {
                 return reader.fields.truncate(reader.batch.len());
             };

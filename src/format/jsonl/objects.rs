@@ -17,6 +17,9 @@ pub(in crate::format) fn spelling_at(lines: Lines<'_>) -> Result<Option<Spelling
     let start = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start();
     let (in_array, object) =
         start.strip_prefix(b"[").map_or((false, start), |rest| (true, rest.trim_ascii_start()));
+    if in_array && object.trim_ascii_end() == b"]" {
+        return undecided(Some(Spelling::Objects { in_array }));
+    }
     // A colon after the first string tells an object from a list of C++ or Java.
     let after_key = match object.strip_prefix(b"{").map(<[u8]>::trim_ascii_start) {
         Some(key @ [b'"', ..]) => &key[string_len(key)..],

@@ -53,7 +53,7 @@ pub(in crate::format) fn number_rows<'t, S: Simd>(
         // The bytes after the context and before the list's own closing bracket.
         let fresh = stops.wrapping_sub(1) & !stops & !first_bits(CONTEXT);
         (misplaced(&numbers, closes) & fresh == 0).then_some(())?;
-        len = tokens.append(len, &numbers, (numbers.last_digits | closes) & fresh)?;
+        len = tokens.append(len, numbers.tokens, (numbers.last_digits | closes) & fresh)?;
         rows += (closes & fresh).count_ones() as usize;
         if stops != 0 {
             return Some((tokens.rows(len, rows)?, at + stops.trailing_zeros() as usize + 1));

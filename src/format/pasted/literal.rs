@@ -151,18 +151,17 @@ impl<'a> Literal<'a> {
 fn open_row<'a>(mut token: Token<'a>, lexer: &mut Lexer<'_, 'a>) -> Option<u8> {
     let (mut ahead, mut before) = (*lexer, Token::End);
     for _ in 0..MAX_CONSTRUCTOR {
-        let is_open = match (before, token) {
-            (Token::Word(_), Token::Open(b'[')) => false,
-            (Token::Word(name), Token::Open(b'(')) => makes_list(name).then_some(true)?,
-            (_, Token::Open(_)) => true,
+        match (before, token) {
+            (Token::Word(name), Token::Open(b'(')) if !makes_list(name) => return None,
             (Token::End | Token::Word(b"new") | Token::Mark(_), Token::Word(_))
             | (Token::Word(_) | Token::Mark(_), Token::Mark(b'.' | b':' | b'<' | b'>' | b'!'))
-            | (Token::Open(b'['), Token::Close(b'[')) => false,
+            | (Token::Word(_), Token::Open(b'['))
+            | (Token::Open(b'['), Token::Close(b'[')) => {}
+            (_, Token::Open(bracket)) => {
+                *lexer = ahead;
+                return Some(bracket);
+            }
             _ => return None,
-        };
-        if let (true, Token::Open(bracket)) = (is_open, token) {
-            *lexer = ahead;
-            return Some(bracket);
         }
         (before, token) = (token, ahead.next());
     }

@@ -6,8 +6,12 @@
 mod beside;
 pub(super) mod lists;
 mod literal;
-mod looks;
+mod look;
+mod meant;
 pub(super) mod notes;
 pub(super) mod rows;
 pub(super) mod single;
+mod stray;
 mod token;
+
+pub(super) use look::Look;

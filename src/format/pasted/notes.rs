@@ -16,22 +16,18 @@ pub(super) fn is_capitalised(word: &[u8]) -> bool {
         if rest.len() > 2 && rest.iter().all(u8::is_ascii_lowercase) && rest[1..] != rest[..rest.len() - 1])
 }
 
-/// Whether a line is a statement of one word.
-pub(super) fn is_keyword(line: &[u8]) -> bool {
-    is_one_of(line.trim_ascii(), &["break", "continue", "else", "end", "pass", "return"])
-}
-
 /// Whether a line cannot be a mistyped row: it is a comment, a label, a rule or a sentence.
 pub(in crate::format) fn is_note(line: &[u8]) -> bool {
     let (line, mut words) = (line.trim_ascii(), words(line));
     let is_rule = line.len() > 2 && line.iter().all(|byte| b"-=".contains(byte));
     let is_sentence = match (words.next(), words.next()) {
         (Some(first), _) if first.len() > 3 && !first.iter().any(u8::is_ascii) => true,
-        (Some(first), Some([b'#' | b'0'..=b'9', ..])) if is_one_of(first, &["case", "test", "board"]) => true,
+        (Some(first), Some([b'#' | b'0'..=b'9', ..])) if is_one_of(first, "case test board") => true,
         (Some(first), Some(_)) => is_capitalised(first) || first == b"The",
         _ => false,
     };
-    is_comment(line) || line.ends_with(b":") || is_rule || is_sentence
+    let is_label = [&b":"[..], b"=", b"\"\"\"", b"'''", b"`"].iter().any(|end| line.ends_with(end));
+    is_comment(line) || is_label || is_rule || is_sentence
 }
 
 /// Whether a line above the first board may be passed over. What is left of a record that was cut
@@ -39,7 +35,7 @@ pub(in crate::format) fn is_note(line: &[u8]) -> bool {
 pub(in crate::format) fn may_be_title(line: &[u8]) -> bool {
     let count = |brackets: &[u8]| line.iter().filter(|byte| brackets.contains(byte)).count();
     let is_data = match line.first() {
-        Some(b'{' | b'[') if !line.iter().any(u8::is_ascii_alphabetic) => true,
+        Some(b'[') if !line.iter().any(u8::is_ascii_alphabetic) => true,
         Some(b'{') => true,
         Some(b'0'..=b'9') if is_mostly_digits(line, 0) => true,
         _ => count(b"]}") > count(b"[{"),

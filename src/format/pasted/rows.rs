@@ -1,63 +1,45 @@
 //! Bare rows: a board is a paragraph with a row on each line, or one line such as `AB/CD`.
 
-use super::looks::Look;
+use super::look::Look;
 use super::notes;
 use crate::format::cells::{Cells, whole_number};
 use crate::format::fields::Field;
-use crate::format::lines::{Line, Lines, Stop, words};
+use crate::format::lines::{Line, Lines, Stop};
 use crate::format::reader::give_up;
 use crate::format::text::is_mostly_digits;
 use crate::format::{Fault, Reader};
 use crate::grid::Size;
 use crate::{Cause, Puzzle, PuzzleKind};
 
-/// The puzzle and the width of a line that is spelled just as a row is, and as no size line is.
-pub(in crate::format) fn shape(line: &[u8]) -> Option<(PuzzleKind, usize)> {
-    let Look { puzzle, width, .. } = Look::of_text(line)?;
-    let (is_cell, narrowest): (fn(&u8) -> bool, _) = match puzzle {
-        PuzzleKind::Friends => (u8::is_ascii_alphabetic, 2),
-        PuzzleKind::Blocks => (u8::is_ascii_digit, 3),
-    };
-    (width >= narrowest && words(line).flatten().all(is_cell)).then_some((puzzle, width))
-}
-
-/// Whether a line is a whole board with a slash between its rows.
+/// Whether a line is a whole board with a slash between its rows, and no date.
 pub(in crate::format) fn is_one_line(line: &[u8]) -> bool {
-    line.contains(&b'/') && !notes::is_note(line)
+    let mut rows = split_claim(line).0.split(|&byte| byte == b'/').map(Look::of_text);
+    let (Some(Some(first)), Some(Some(second))) = (rows.next(), rows.next()) else { return false };
+    let fits =
+        |row: Look| first.goes_with(row) && (row.puzzle == PuzzleKind::Friends || row.width == first.width);
+    first.is_wide()
+        && fits(second)
+        && rows.flatten().all(|row| row.puzzle == first.puzzle)
+        && !notes::is_note(line)
 }
 
-/// Whether a line of an input whose spelling is not yet known is a bare board, or its first row.
+/// Whether a line of an input whose spelling is not yet known is a bare board, or a row of one.
 /// `after` stands just past it.
 pub(in crate::format) fn starts_board(line: Line<'_>, after: Lines<'_>) -> Result<bool, Stop> {
-    if is_one_line(line.text) {
-        let mut looks = split_claim(line.text).0.split(|&byte| byte == b'/').map(Look::of_text);
-        let Some(first) = looks.next().flatten().filter(|first| first.width > 1) else { return Ok(false) };
-        let is_path = first.has_lower_case && looks.clone().all(|look| look != Some(first));
-        let is_date = first.puzzle == PuzzleKind::Blocks
-            && looks.clone().any(|look| look.is_some_and(|look| look.width != first.width));
-        return Ok(!is_path
-            && !is_date
-            && looks.all(|look| look.is_some_and(|look| look.puzzle == first.puzzle)));
-    }
-    let Some(first) = shape(line.text).filter(|_| !notes::is_keyword(line.text)) else { return Ok(false) };
+    let Some(first) = Look::of_clean_line(line.text) else { return Ok(is_one_line(line.text)) };
     let Some((next, _)) = after.peek()? else { return Ok(false) };
+    let Some(second) = Look::of_text(next.text).filter(|&second| first.goes_with(second)) else {
+        return Ok(false);
+    };
     let is_adjacent = next.number == line.number + 1;
     let is_title = notes::is_capitalised(line.text.trim_ascii());
-    // Rows of one width make a board even with blank lines between them, which is then reported.
-    Ok(
-        match Look::of_text(next.text).filter(|look| look.puzzle == first.0 && !notes::is_keyword(next.text))
-        {
-            Some(look) if look.width == first.1 => !is_title || is_adjacent,
-            Some(look) => {
-                is_adjacent
-                    && !is_title
-                    && look.width > 1
-                    && words(line.text).count() + words(next.text).count() != 3
-                    && !(first.0 == PuzzleKind::Blocks && words(line.text).count() == 1)
-            }
-            None => false,
-        },
-    )
+    Ok(if first.width == second.width {
+        // Blank lines between such rows are a fault to report.
+        is_adjacent || !is_title
+    } else {
+        // One number above ids is their size.
+        is_adjacent && !is_title && whole_number(line.text.trim_ascii()).is_none()
+    })
 }
 
 /// A line of letters without the answer that follows them, and that answer.
@@ -128,7 +110,8 @@ pub(in crate::format) fn next_puzzle(lines: &mut Lines<'_>) -> Result<Option<Puz
         lines.skip_blank(usize::MAX);
         let frame = Frame::next(lines)?;
         if !frame.is_title() {
-            return Ok(frame.lines().last().and_then(|line| puzzle_of(line.text)));
+            // The first line may be a title.
+            return Ok(frame.lines().take(2).last().and_then(|line| puzzle_of(line.text)));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::lists::Found;
 use super::literal::Literal;
-use super::looks::Look;
+use super::look::Look;
 use super::token::{Text, Token};
 use super::{notes, rows};
 use crate::format::cells::Cells;
@@ -31,7 +31,7 @@ pub(in crate::format) fn puzzle_of(text: &[u8]) -> Option<PuzzleKind> {
         return rows::puzzle_of(text);
     }
     let text = Text::new(text, b'\n');
-    Found::search(&text, usize::MAX).and_then(|found| found.puzzle).or_else(|| {
+    Found::search(&text, usize::MAX).map(|found| found.puzzle).or_else(|| {
         let (literal, _) = first_literal(&text)?;
         Some(Look::of_row(&literal, literal.rows.first()?)?.puzzle)
     })
@@ -61,7 +61,8 @@ fn read(
         lines.flat_map(|line| line.split(|&byte| byte == b'/')).filter(|row| words(row).next().is_some());
     let mut ahead = rows.clone();
     let (first, second) = (ahead.next().unwrap_or_default(), ahead.next());
-    let is_digit_row = rows::shape(first).is_some_and(|shape| second.and_then(rows::shape) == Some(shape));
+    let is_digit_row =
+        Look::of_clean_line(first).is_some_and(|look| second.and_then(Look::of_clean_line) == Some(look));
     if let Some(size) = size_line(puzzle, first).filter(|_| !is_digit_row) {
         let size = size?;
         rows.next();

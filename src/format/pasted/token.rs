@@ -61,11 +61,11 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// The length of the blank at `at`: a space of any width, or the backslash of an escape.
+    /// The length of the blank at `at`: a space of any width, the backslash of an escape, or a backquote.
     fn blank(&self, at: usize) -> Option<usize> {
         match self.get(at)? {
             byte if byte == self.line_end => None,
-            b' ' | b'\t'..=b'\r' | b'\\' => Some(1),
+            b' ' | b'\t'..=b'\r' | b'\\' | b'`' => Some(1),
             0xc2 => (self.get(at + 1)? == 0xa0).then_some(2),
             first @ (0xe2 | 0xe3 | 0xef) => {
                 let character = [first, self.get(at + 1)?, self.get(at + 2)?];
@@ -84,15 +84,10 @@ impl<'a> Text<'a> {
         })
     }
 
-    /// The offset of the end of the line that holds `at`.
-    pub(super) fn end_of_line(&self, at: usize) -> usize {
-        memchr::memchr(self.line_end, &self.bytes[at..]).map_or_else(
-            || {
-                self.has_run_out.set(true);
-                self.bytes.len()
-            },
-            |len| at + len,
-        )
+    /// The bytes from `at` on that are of some kind, up to `most` of them.
+    pub(super) fn run(&self, at: usize, most: usize, is_of_kind: impl Fn(u8) -> bool) -> &'a [u8] {
+        let len = (at..).take(most).take_while(|&at| self.get(at).is_some_and(&is_of_kind)).count();
+        &self.bytes[at..at + len]
     }
 }
 
@@ -197,19 +192,19 @@ impl<'a> Lexer<'_, 'a> {
     }
 }
 
-/// Whether a word is one of `names`, in any letter case.
-pub(super) fn is_one_of(word: &[u8], names: &[&str]) -> bool {
-    names.iter().any(|name| name.as_bytes().eq_ignore_ascii_case(word))
+/// Whether a word is one of `names`, which spaces part, in any letter case.
+pub(super) fn is_one_of(word: &[u8], names: &str) -> bool {
+    names.split(' ').any(|name| name.as_bytes().eq_ignore_ascii_case(word))
 }
 
 /// Whether a word has one of `parts` in it, in any letter case.
-pub(super) fn mentions(word: &[u8], parts: &[&str]) -> bool {
+pub(super) fn mentions(word: &[u8], parts: &str) -> bool {
     parts
-        .iter()
+        .split(' ')
         .any(|part| word.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes())))
 }
 
 /// Whether a function of this name makes a list of its arguments, as `arrayOf` and `List.of` do.
 pub(super) fn makes_list(name: &[u8]) -> bool {
-    mentions(name, &["array", "list", "vec"]) || name == b"of"
+    mentions(name, "array list vec") || name == b"of"
 }

@@ -149,11 +149,11 @@ fn number_rows<'t, S: Simd>(
         let keep = numbers.last_digits | newlines;
         if newlines.count_ones() as usize >= rows_left {
             let used = nth_set_bit(simd, newlines, rows_left - 1) + 1;
-            len = tokens.append(len, &numbers, keep & first_bits(used))?;
+            len = tokens.append(len, numbers.tokens, keep & first_bits(used))?;
             let is_usual = (foreign.simd_eq(0) & largest.simd_ne(ROW_END)).all_true();
             return Some((tokens.grid(len, size).filter(|_| is_usual)?, at + used));
         }
-        len = tokens.append(len, &numbers, keep)?;
+        len = tokens.append(len, numbers.tokens, keep)?;
         rows_left -= newlines.count_ones() as usize;
         at += VECTOR;
     }

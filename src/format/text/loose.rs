@@ -9,7 +9,7 @@ use crate::format::lines::{after_line_end, is_separator};
 use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens, one_or_two_digits};
 use crate::format::window::Window;
 use crate::grid::Size;
-use crate::simd::{READ_AHEAD, VECTOR, dispatch, first_bits, load, nth_set_bit, prefetch};
+use crate::simd::{READ_AHEAD, VECTOR, dispatch, load, nth_set_bit, prefetch};
 use crate::{Puzzle, PuzzleKind};
 
 /// The most separators, blank lines included, that are stepped over in one place.
@@ -21,7 +21,7 @@ pub(in crate::format) fn read_spaced<P: Puzzle>(reader: &mut Reader<'_>, window:
     dispatch!(reader.backend, simd => spaced_boards::<_, P>(simd, reader, window));
 }
 
-/// Like [`read_spaced`], for boards that have no size line and end at a blank one.
+/// Like [`read_spaced`], for boards that have no size line.
 #[inline(never)]
 pub(in crate::format) fn read_bare<P: Puzzle>(reader: &mut Reader<'_>, window: &mut Window<'_>) {
     dispatch!(reader.backend, simd => bare_boards::<_, P>(simd, reader, window));
@@ -35,8 +35,13 @@ fn spaced_boards<S: Simd, P: Puzzle>(
 ) -> Option<()> {
     let mut heading = Heading::read::<P>(window.bytes, window.at)?;
     while heading.start < window.end && !reader.batch.is_full() {
-        let rows =
-            gather::<S, P>(simd, window.bytes, heading.end, Some(heading.size.rows()), &mut reader.tokens)?;
+        let rows = gather::<S, P>(
+            simd,
+            window.bytes,
+            heading.end,
+            Until::Rows(heading.size.rows()),
+            &mut reader.tokens,
+        )?;
         // Anything but a size line after the board could be a surplus row, which makes it invalid.
         let next = Heading::read::<P>(window.bytes, rows.end);
         (next.is_some() || window.is_stream).then_some(())?;
@@ -49,8 +54,15 @@ fn spaced_boards<S: Simd, P: Puzzle>(
 
 #[inline(always)]
 fn bare_boards<S: Simd, P: Puzzle>(simd: S, reader: &mut Reader<'_>, window: &mut Window<'_>) -> Option<()> {
+    let bytes = window.bytes;
     while window.at < window.end && !reader.batch.is_full() {
-        let rows = gather::<S, P>(simd, window.bytes, window.at, None, &mut reader.tokens)?;
+        let ahead = bytes.get(window.at..bytes.len().min(window.at + MAX_SPAN))?;
+        let until = if ahead[memchr::memchr2(b'/', b'\n', ahead)?] == b'/' {
+            Until::LineEnd
+        } else {
+            Until::BlankLine
+        };
+        let rows = gather::<S, P>(simd, bytes, window.at, until, &mut reader.tokens)?;
         if rows.count > 0 {
             let grid = reader.tokens.rows(rows.len, rows.count)?;
             (grid.size.rows() > 1 && grid.size.cols() > 1).then_some(())?;
@@ -102,14 +114,23 @@ struct Rows {
     lines: u64,
 }
 
-/// Takes `wanted` rows from `start`, whatever blank lines part them. Without a number, it takes
-/// rows up to and including the first blank line.
+/// Where a board's rows end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Until {
+    /// After so many, whatever blank lines part them.
+    Rows(usize),
+    BlankLine,
+    /// With their one line, in which slashes part them.
+    LineEnd,
+}
+
+/// Turns the rows at `start` into tokens. Letters are not checked.
 #[inline(always)]
 fn gather<S: Simd, P: Puzzle>(
     simd: S,
     bytes: &[u8],
     start: usize,
-    wanted: Option<usize>,
+    until: Until,
     tokens: &mut Tokens,
 ) -> Option<Rows> {
     let bytes = &bytes[..bytes.len().min(start + MAX_SPAN)];
@@ -118,49 +139,41 @@ fn gather<S: Simd, P: Puzzle>(
     loop {
         prefetch(simd, bytes, rows.end + READ_AHEAD);
         let text = load(simd, bytes.get(rows.end..rows.end + VECTOR)?);
-        let newlines = text.simd_eq(b'\n');
-        let numbers =
-            if P::KIND == PuzzleKind::Blocks { Some(Numbers::read(simd, bytes, rows.end)?) } else { None };
-        let (cells, unusual) = match &numbers {
-            Some(numbers) => {
-                let unusual = numbers.foreign_bytes().simd_ne(0) | numbers.magnitudes.simd_eq(ROW_END);
-                (numbers.last_digits, unusual.to_bitmask())
-            }
-            None => {
-                let is_blank = text.simd_eq(b' ') | (text - b'\t').simd_le(b'\r' - b'\t');
-                (!(is_blank | text.simd_eq(b',') | text.simd_eq(b';')).to_bitmask(), 0)
-            }
+        let is_break = text.simd_eq(b'\n') | text.simd_eq(if until == Until::LineEnd { b'/' } else { b'\n' });
+        let (breaks, newlines) = (is_break.to_bitmask(), text.simd_eq(b'\n').to_bitmask());
+        let (values, cells, unusual) = if P::KIND == PuzzleKind::Blocks {
+            let numbers = Numbers::read(simd, bytes, rows.end)?;
+            let unusual =
+                numbers.foreign_bytes().simd_ne(0) & !is_break | numbers.magnitudes.simd_eq(ROW_END);
+            (numbers.tokens, numbers.last_digits, unusual.to_bitmask())
+        } else {
+            let is_blank = text.simd_eq(b' ') | (text - b'\t').simd_le(b'\r' - b'\t');
+            let is_gap = is_break | is_blank | text.simd_eq(b',') | text.simd_eq(b';');
+            (is_break.select(u8x64::splat(simd, ROW_END), text), !is_gap.to_bitmask(), 0)
         };
-        let line_ends = newlines.to_bitmask();
-        // A carry runs from each cell through the gap after it. A line end that none reaches ends a blank line.
-        let (reached, carries) = (cells << 1 | u64::from(is_in_row)).overflowing_add(!(cells | line_ends));
-        let row_ends = reached & line_ends;
-        let last = match wanted {
-            Some(wanted) => (row_ends.count_ones() as usize >= wanted - rows.count)
-                .then(|| nth_set_bit(simd, row_ends, wanted - rows.count - 1)),
-            None => (row_ends != line_ends).then(|| (row_ends ^ line_ends).trailing_zeros() as usize),
+        // A carry runs from each cell through the gap after it. A break that none reaches ends an empty row.
+        let (reached, carries) = (cells << 1 | u64::from(is_in_row)).overflowing_add(!(cells | breaks));
+        let (row_ends, empty_rows) = (breaks & reached, breaks & !reached);
+        let stops = match until {
+            Until::Rows(wanted) if (row_ends.count_ones() as usize) < wanted - rows.count => 0,
+            Until::Rows(wanted) => 1 << nth_set_bit(simd, row_ends, wanted - rows.count - 1),
+            Until::BlankLine => empty_rows,
+            Until::LineEnd => newlines,
         };
-        let used = last.map_or(VECTOR, |last| last + 1);
-        let inside = first_bits(used);
-        (unusual & inside == 0).then_some(())?;
-        let keep = (cells | row_ends) & inside;
-        rows.len = match &numbers {
-            Some(numbers) => tokens.append(rows.len, numbers, keep)?,
-            None => {
-                tokens.append_bytes(rows.len, newlines.select(u8x64::splat(simd, ROW_END), text), keep)?
-            }
-        };
+        let inside = stops ^ stops.wrapping_sub(1);
+        (inside & if until == Until::LineEnd { unusual | empty_rows } else { unusual } == 0).then_some(())?;
+        rows.len = tokens.append(rows.len, values, (cells | row_ends) & inside)?;
         rows.count += (row_ends & inside).count_ones() as usize;
-        rows.lines += u64::from((line_ends & inside).count_ones());
-        rows.end += used;
-        if P::KIND == PuzzleKind::Friends && wanted.is_none() {
+        rows.lines += u64::from((newlines & inside).count_ones());
+        if P::KIND == PuzzleKind::Friends && !matches!(until, Until::Rows(_)) {
             let is_lower = text.simd_ge(b'a').to_bitmask();
             (upper, lower) = (upper | cells & inside & !is_lower, lower | inside & is_lower);
         }
-        if last.is_some() {
+        if stops != 0 {
+            rows.end += inside.count_ones() as usize;
             // Among bare rows, a line in both cases may be a title.
             return (upper == 0 || lower == 0).then_some(rows);
         }
-        is_in_row = carries || cells >> 63 != 0;
+        (rows.end, is_in_row) = (rows.end + VECTOR, carries || cells >> 63 != 0);
     }
 }
