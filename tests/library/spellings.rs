@@ -226,6 +226,20 @@ fn the_fast_readers_agree_with_the_plain_ones() {
 }
 
 #[test]
+fn a_list_that_is_too_large_is_refused() {
+    let cause = |list: String| match solve(&Job::new(), stream(&list)) {
+        (answers, Some(Error::Invalid(board))) if answers.is_empty() => board.cause.to_string(),
+        other => panic!("{other:?}"),
+    };
+    let list = |item: &str, count: usize| format!("[{}]", vec![item; count].join(", "));
+    assert!(cause(list("'AB'", 65)).contains("the board is 65x2"));
+    assert!(cause(list(&list("0", 70), 2)).contains("the board is 2x70"));
+    for row in ["'ab'", "AB", "[0, 0, 0]"] {
+        assert!(cause(list(row, 5000)).contains("more than 64 rows"), "{row}");
+    }
+}
+
+#[test]
 fn a_board_parses_from_any_spelling() {
     let board = Board::<Friends>::from_rows(["AAB", "AAC"]);
     for text in [

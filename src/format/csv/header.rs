@@ -1,6 +1,7 @@
 //! The row that names a table's columns.
 
 use super::split::{Cell, PIPE, cells, list_len};
+use super::value::unguarded;
 use crate::format::fields::Field;
 use crate::format::jsonl::Key;
 use crate::format::lines::{Line, Lines, Stop};
@@ -28,7 +29,7 @@ impl Header {
     /// Reads a line as a header, if some separator gives it a column that is `wanted`.
     pub(in crate::format) fn read(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Self> {
         let split = |separator| {
-            let name = |cell: Cell<'_>| String::from_utf8_lossy(cell.text().trim_ascii()).into_owned();
+            let name = |cell: Cell<'_>| unguarded(&String::from_utf8_lossy(&cell.text())).trim().to_owned();
             let names: Vec<String> =
                 cells(line, separator, None).map(|cell| cell.ok().map(name)).collect::<Option<_>>()?;
             // The arguments of a call are no header.

@@ -78,7 +78,7 @@ fn is_json(text: &str) -> bool {
 }
 
 /// Text without the apostrophe that keeps a spreadsheet from running it as a formula.
-fn unguarded(text: &str) -> &str {
+pub(super) fn unguarded(text: &str) -> &str {
     let is_formula =
         |text: &&str| text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']);
     text.strip_prefix('\'').filter(is_formula).unwrap_or(text)

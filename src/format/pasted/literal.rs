@@ -13,8 +13,9 @@ use crate::format::lines::excerpt;
 use crate::grid::Size;
 use crate::{Cause, MAX_SIDE, PuzzleKind};
 
-/// A list is given up after this many rows and cells, which is far more than a board has.
-const MAX_ITEMS: usize = 4 * MAX_SIDE * MAX_SIDE;
+/// A list is given up after this many rows, or cells, which is far more than a board has.
+const MAX_ROWS: usize = 2 * MAX_SIDE;
+const MAX_CELLS: usize = MAX_ROWS * MAX_ROWS;
 
 /// The most tokens in a constructor, such as `new int[]` or `std::vector<int>`.
 const MAX_CONSTRUCTOR: usize = 8;
@@ -56,7 +57,7 @@ impl<'a> Literal<'a> {
             let token = ahead.next_in_list();
             if token == Token::Close(bracket) {
                 return Self { end: ahead.at, ..literal };
-            } else if matches!(token, Token::Mark(b',' | b';')) && literal.commas < MAX_ITEMS {
+            } else if matches!(token, Token::Mark(b',' | b';')) && literal.commas <= MAX_ROWS {
                 (lexer, literal.commas) = (ahead, literal.commas + 1);
             } else if !literal.push_row(&mut lexer) {
                 return Self { flaw: Some((token, ahead.start)), ..literal };
@@ -79,7 +80,7 @@ impl<'a> Literal<'a> {
         let is_string =
             |atom: &&Atom<'_>| atom.text.len() > 1 && atom.text.iter().all(u8::is_ascii_alphabetic);
         let strings = self.atoms[first..].iter().filter(is_string).count();
-        if !is_read || strings > 1 && 2 * strings > self.atoms.len() - first || self.rows.len() == MAX_ITEMS {
+        if !is_read || strings > 1 && 2 * strings > self.atoms.len() - first || self.rows.len() == MAX_ROWS {
             self.atoms.truncate(first);
             return false;
         }
@@ -89,7 +90,7 @@ impl<'a> Literal<'a> {
     }
 
     fn push_cells(&mut self, lexer: &mut Lexer<'_, 'a>, bracket: u8) -> bool {
-        for _ in 0..MAX_ITEMS {
+        for _ in 0..MAX_CELLS {
             match lexer.next_in_list() {
                 Token::Close(closed) => return closed == bracket,
                 Token::Mark(b',') => {}
@@ -105,7 +106,7 @@ impl<'a> Literal<'a> {
     fn push_atom(&mut self, token: Token<'a>) -> bool {
         let (Token::Quoted(text) | Token::Word(text) | Token::Number(text)) = token else { return false };
         self.atoms.push(Atom { text, is_quoted: matches!(token, Token::Quoted(_)) });
-        self.atoms.len() <= MAX_ITEMS
+        self.atoms.len() <= MAX_CELLS
     }
 
     pub(super) fn atoms(&self, row: &Row) -> &[Atom<'a>] {
@@ -119,6 +120,9 @@ impl<'a> Literal<'a> {
     /// Puts the board in `cells`.
     pub(super) fn read_cells(&self, puzzle: PuzzleKind, cells: &mut Cells) -> Result<Size, Cause> {
         if let Some((token, _)) = &self.flaw {
+            if self.rows.len() > MAX_SIDE {
+                return Err(Cause::BadRecord(format!("the list has more than {MAX_SIDE} rows")));
+            }
             let found = match *token {
                 Token::End => "the end of the input".into(),
                 Token::Open(_) => "a bracket that opens no row like those above".into(),
