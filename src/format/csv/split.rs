@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use crate::cause::MAX_RECORD;
 use crate::format::lines::{BYTE_ORDER_MARK, Line, Lines, Stop};
 
 /// The separator of a Markdown table.
@@ -53,6 +54,10 @@ pub(in crate::format) fn last_record_start(separator: u8, lines: Lines<'_>, end:
     let bytes = lines.rest();
     let mut starts = lines.starts_before(end);
     let mut next = starts.next()?;
+    // A cell that was opened further back than this is too long, which its reader reports.
+    if memchr::memrchr(b'"', &bytes[next.at.saturating_sub(MAX_RECORD)..next.at]).is_none() {
+        return Some(next);
+    }
     for start in starts {
         let line = &bytes[start.at..next.at];
         let ends_odd_run = |&last: &usize| {
