@@ -56,7 +56,10 @@ fn read(
     if is_list(text) {
         return read_list(puzzle, &Text::new(text, b'\n'), cells, check_bare);
     }
-    let lines = text.split(|byte| b"\n\r".contains(byte)).filter(|line| !notes::is_note(line));
+    let lines = text.split(|byte| b"\n\r".contains(byte));
+    // With nothing else to read, a note is reported as the row that it is not.
+    let has_rows = lines.clone().any(|line| !notes::is_note(line) && words(line).next().is_some());
+    let lines = lines.filter(|line| !has_rows || !notes::is_note(line));
     let mut rows =
         lines.flat_map(|line| line.split(|&byte| byte == b'/')).filter(|row| words(row).next().is_some());
     let mut ahead = rows.clone();
