@@ -88,6 +88,18 @@ impl Buffer {
     }
 }
 
+impl std::io::Write for Buffer {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.push(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 impl std::ops::Deref for Buffer {
     type Target = [u8];
 

@@ -18,7 +18,8 @@ pub enum Error {
     /// A packed file is not as it was written.
     #[error("{file}: byte {offset}: {damage}")]
     Damaged { file: String, offset: u64, damage: Damage },
-    /// An input could not be opened or read.
+    /// An input could not be opened or read. Damage to gzip, zstd or Parquet is of the kind
+    /// [`InvalidData`](io::ErrorKind::InvalidData).
     #[error("cannot read {file}: {error}")]
     Read { file: String, error: io::Error },
     /// An output could not be created or written.
@@ -60,7 +61,7 @@ pub enum Error {
 pub struct InvalidBoard {
     /// The input's name.
     pub file: String,
-    /// The line at fault, counted from 1.
+    /// The line at fault, or the row of a Parquet file, counted from 1.
     pub line: u64,
     /// The board's number in its input, counted from 1.
     pub board: u64,
@@ -109,6 +110,8 @@ pub enum Unheld {
     OtherType { field: String, board: u64 },
     /// A record of a table has it twice.
     Repeated { field: String },
+    /// Its Parquet type, such as raw bytes, has no form in JSON.
+    Opaque { field: String },
     /// A table has too many columns already.
     TooMany { field: String, limit: usize },
 }
@@ -122,6 +125,7 @@ impl Unheld {
         | Self::Late { field, .. }
         | Self::OtherType { field, .. }
         | Self::Repeated { field }
+        | Self::Opaque { field }
         | Self::TooMany { field, .. }) = self;
         field
     }
@@ -140,6 +144,9 @@ impl fmt::Display for Unheld {
                 write!(f, " of board {board}: the first records fix a column's type, and theirs is another")
             }
             Self::Repeated { .. } => write!(f, " twice in one record"),
+            Self::Opaque { .. } => {
+                write!(f, ": bitfall carries only what JSON can spell, and its type is none of that")
+            }
             Self::TooMany { limit, .. } => write!(f, " beside {limit} others"),
         }
     }

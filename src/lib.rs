@@ -44,7 +44,13 @@
 //!
 //! # Features
 //!
-//! `cli`, on by default, builds the `bitfall` binary. The library does not need it.
+//! All are on by default, and the solvers need none.
+//!
+//! - `cli` builds the `bitfall` binary.
+//! - `compression` reads and writes gzip and zstd.
+//! - `parquet` reads and writes Parquet. The first file that it reads installs a panic hook, because
+//!   the decoder panics at some damage, which is to be an [`Error`] with nothing printed. Other panics
+//!   go to the hook that was there before.
 
 mod batch;
 mod blocks;

@@ -30,7 +30,7 @@ fn check(name: &str, path: &Path, format: Format) {
         HEAP.reset_peak_usage();
         let before = HEAP.current_usage();
         let solve = Solve::to(Output::writer("slow", Slow)).format(format);
-        let solve = if format == Format::Packed { solve } else { solve.keep_going(|_| {}) };
+        let solve = if format.is_binary() { solve } else { solve.keep_going(|_| {}) };
         let job = Job::new().threads(2);
         if name == "long lines" {
             let convert =
@@ -55,6 +55,7 @@ fn two_threads_need_less_than_64_mib() {
         })
     };
     let long_line = |field| format!("{{\"board\":[\"A\"],\"{field}\":\"{}\"}}\n", "x".repeat(1_048_000));
+    let every_field = "{\"board\":[\"A\"],\"id\":\"\",\"answer\":\"\",\"note\":\"\"}\n";
     let widest = |rows: usize, tiles: usize| {
         let row: Vec<u8> = (b'A'..).take(tiles).cycle().take(64).collect();
         Board::<Friends>::from_rows(vec![row; rows]).unwrap().to_string().repeat(2100)
@@ -76,7 +77,7 @@ fn two_threads_need_less_than_64_mib() {
             90,
         ),
         ("mixed boards", common::text(&common::boards::<Friends>(0, 3000, 64)), 30),
-        ("long lines", ["id", "answer", "note"].map(long_line).concat(), 70),
+        ("long lines", every_field.to_owned() + &["id", "answer", "note"].map(long_line).concat(), 70),
         ("invalid lines", "{\"board\":[\"A\"]}\n".to_owned() + &"x\n".repeat(1000), 1),
     ];
     for (name, record, megabytes) in cases {
@@ -86,6 +87,16 @@ fn two_threads_need_less_than_64_mib() {
             check(name, &path, Format::Packed);
             Job::new().convert([&path], Convert::to(&packed, Format::Packed)).unwrap();
             check(name, &packed, Format::Jsonl);
+        }
+        #[cfg(feature = "parquet")]
+        if name != "invalid lines" {
+            check(name, &path, Format::Csv);
+            check(name, &path, Format::Parquet);
+            for (file, format) in [("a.parquet", Format::Parquet), ("a.jsonl.zst", Format::Jsonl)] {
+                let wrapped = folder.path().join(file);
+                Job::new().convert([&path], Convert::to(&wrapped, format)).unwrap();
+                check(name, &wrapped, Format::Jsonl);
+            }
         }
     }
 }

@@ -130,7 +130,7 @@ impl Stage for Formatter {
             Format::Jsonl => jsonl::write::<P>(self.backend, boards, fields, &mut pages.main),
             Format::Packed => packed::write_block::<P>(boards, fields, &mut pages.main),
             Format::Csv | Format::Tsv | Format::Parquet => {
-                pages.table.push::<P>(self.backend, boards, fields)
+                pages.table.push::<P>(self.backend, boards, fields);
             }
         }
     }

@@ -4,8 +4,9 @@
 
 use std::fs::{File, Metadata};
 use std::hint::black_box;
-use std::io::{Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use memmap2::{Mmap, MmapOptions};
@@ -99,7 +100,8 @@ impl Mapping {
 
     /// Lets go of the pages of a range that has been read, so that the resident size stays flat.
     pub(super) fn release(&self, range: Range<usize>) {
-        let [start, end] = [range.start, range.end].map(|at| at / RELEASE_STEP * RELEASE_STEP);
+        let [start, end] =
+            [range.start, range.end].map(|at| at.min(self.map.len()) / RELEASE_STEP * RELEASE_STEP);
         #[cfg(unix)]
         if start < end {
             // SAFETY: pages of a shared, read-only mapping are read from the file again if needed.
@@ -107,6 +109,34 @@ impl Mapping {
                 self.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, end - start)
             };
         }
+    }
+}
+
+/// Reads a mapped file by copying, which leaves none of it resident.
+pub(super) struct Copier {
+    mapping: Arc<Mapping>,
+    offset: u64,
+}
+
+impl Copier {
+    pub(super) fn new(mapping: Arc<Mapping>, offset: u64) -> Self {
+        Self { mapping, offset }
+    }
+}
+
+impl Read for Copier {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let wanted =
+            (self.mapping.map.len() as u64).saturating_sub(self.offset).min(into.len() as u64) as usize;
+        let len = if wanted > 0 { self.mapping.copy_at(self.offset, &mut into[..wanted]) } else { 0 };
+        if len == 0 && (wanted > 0 || !self.mapping.is_intact()) {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                "the file shrank, changed or became unreadable",
+            ));
+        }
+        self.offset += len as u64;
+        Ok(len)
     }
 }
 

@@ -4,6 +4,7 @@
 //! file | pipe  ->  chunks  ->  threads: read -> kernel -> format  ->  written in order
 //! ```
 
+mod container;
 pub(crate) mod export;
 pub(crate) mod formatter;
 mod input;
@@ -12,6 +13,8 @@ mod ledger;
 mod mapping;
 mod output;
 mod pages;
+#[cfg(feature = "parquet")]
+mod parquet;
 pub(crate) mod pipeline;
 pub(crate) mod scan;
 #[cfg(unix)]

@@ -50,7 +50,7 @@ impl Pages {
     pub(super) fn compress(&mut self, compressions: [Option<Compression>; 2]) {
         let pages = [&mut self.main, &mut self.answers].into_iter().zip(&mut self.archives);
         for ((plain, archive), compression) in pages.zip(compressions) {
-            if let Some(compression) = compression.filter(|_| plain.len() > 0) {
+            if let Some(compression) = compression.filter(|_| !plain.is_empty()) {
                 compression.compress(plain, archive);
                 plain.clear();
             }

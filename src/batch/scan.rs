@@ -1,18 +1,18 @@
 //! Takes inputs through the pipeline.
 
+use std::io;
 use std::ops::ControlFlow;
 
+use super::container::{Contents, unwrap};
 use super::ledger::{Ledger, Part};
 use super::mapping::Mapping;
 use super::pipeline::Pipeline;
 use super::source::{Opened, Source, Span};
 use super::stage::{Consume, Feed, MAX_WEIGHT, Origin, Stage};
 use crate::buffer::Buffer;
-
 use crate::format::{Cutter, Dialect, Event, Fault, Patience, Reader};
 use crate::puzzle::with_puzzle;
 use crate::solver::Solver;
-
 use crate::{Error, Input, InvalidBoard, Job, Progress, Puzzle, PuzzleKind, Result, Summary};
 
 /// A chunk's results are delivered early once they hold this many faults.
@@ -28,17 +28,23 @@ pub(crate) struct Scan<'a, 'i> {
     pub(crate) on_invalid: Option<&'a OnInvalid<'a>>,
 }
 
+/// Hears what a reader finds.
+pub(super) type OnEvent<'a> = dyn FnMut(Event<'_>) -> ControlFlow<()> + 'a;
+
 /// A [`Scan`] under way.
-struct Pass<'a, T: Stage> {
-    job: &'a Job<'a>,
-    stage: &'a T,
+pub(super) struct Pass<'a, 'c, T: Stage> {
+    pub(super) job: &'a Job<'a>,
+    pub(super) stage: &'a T,
     on_invalid: Option<&'a OnInvalid<'a>>,
+    progress: Progress,
+    consume: &'a mut Consume<'c, T::Product>,
 }
 
-struct Worker<'a> {
+struct Worker<'a, Local> {
     reader: Reader<'a>,
     solver: Solver,
-    buffer: Buffer,
+    /// What the thread keeps of the input.
+    local: Local,
 }
 
 impl<'a, 'i> Scan<'a, 'i> {
@@ -54,117 +60,143 @@ impl Feed for Scan<'_, '_> {
     }
 
     fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
-        Pass { job: self.job, stage, on_invalid: self.on_invalid }.run(self.inputs, consume)
+        let Self { job, inputs, on_invalid } = self;
+        let total_bytes = inputs.iter().map(Input::file_len).sum();
+        let progress = Progress { done: Summary::default(), total_bytes };
+        let mut pass = Pass { job, stage, on_invalid, progress, consume };
+        inputs.into_iter().try_for_each(|input| pass.read(input))?;
+        Ok(pass.progress.done)
     }
 }
 
-impl<T: Stage> Pass<'_, T> {
-    fn run(&self, inputs: Vec<Input<'_>>, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
-        let total_bytes: Option<u64> = inputs.iter().map(Input::file_len).sum();
+impl<T: Stage> Pass<'_, '_, T> {
+    fn read(&mut self, input: Input<'_>) -> Result<()> {
+        let (file, mut opened) = input.open()?;
+        if let Opened::Streamed(stream) = &mut opened {
+            stream.is_steady = self.stage.needs_steady_cuts();
+        }
+        match unwrap(&file, opened)? {
+            Contents::Bytes(mut opened) => self.read_bytes(&file, &mut opened).map_err(|error| {
+                let damage = matches!(error, Error::Invalid(_)).then(|| opened.find_damage()).flatten();
+                damage.map_or(error, |error| Error::Read { file: file.clone(), error })
+            }),
+            #[cfg(feature = "parquet")]
+            Contents::Parquet(opened) => self.read_parquet(&file, opened),
+        }
+    }
+
+    fn read_bytes(&mut self, file: &str, opened: &mut Opened<'_>) -> Result<()> {
         let patience = match (self.on_invalid, self.job.puzzle) {
             (None, _) => Patience::None,
             (Some(_), Some(_)) => Patience::ForFormat,
             (Some(_), None) => Patience::ForPuzzle,
         };
-        let mut progress = Progress { done: Summary::default(), total_bytes };
-        for input in inputs {
-            let (name, mut opened) = input.open()?;
-            if let Opened::Streamed(stream) = &mut opened {
-                stream.is_steady = self.stage.needs_steady_cuts();
+        let mut source = Source::new(file, opened);
+        let detected = source.detect(patience)?;
+        let (dialect, mapping) = (&detected.dialect, source.mapping());
+        let puzzle = match (self.job.puzzle, detected.puzzle) {
+            (Some(expected), Some(found)) if expected != found && *dialect == Dialect::Packed => {
+                return Err(Error::WrongPuzzle { file: file.into(), expected, found });
             }
-            let mut source = Source::new(&name, &mut opened);
-            let detected = source.detect(patience)?;
-            let puzzle = match (self.job.puzzle, detected.puzzle) {
-                (Some(expected), Some(found)) if expected != found && detected.dialect == Dialect::Packed => {
-                    return Err(Error::WrongPuzzle { file: name.clone(), expected, found });
-                }
-                (chosen, found) => chosen.or(found).unwrap_or(PuzzleKind::Friends),
-            };
-            let origin = Origin { file: &name, puzzle, is_awaited: total_bytes.is_none(), boards_before: 0 };
-            with_puzzle!(puzzle, P => self.run_one::<P>(source, &detected.dialect, origin, &mut progress, consume))?;
-        }
-        Ok(progress.done)
-    }
-
-    fn run_one<P: Puzzle>(
-        &self,
-        mut source: Source<'_, '_>,
-        dialect: &Dialect,
-        origin: Origin<'_>,
-        progress: &mut Progress,
-        consume: &mut Consume<'_, T::Product>,
-    ) -> Result<()> {
-        let (mapping, backend) = (source.mapping(), self.job.backend);
+            (chosen, found) => chosen.or(found).unwrap_or(PuzzleKind::Friends),
+        };
         let copy = mapping
             .filter(|mapping| *dialect != Dialect::Packed && !mapping.is_cheap_in_place())
             .map(|mapping| |offset, into: &mut [u8]| mapping.copy_at(offset, into));
-        let mut cutter = Cutter::new(dialect, P::KIND);
-        let mut ledger = Ledger::new(origin.file);
+        let mut cutter = Cutter::new(dialect, puzzle);
+        with_puzzle!(puzzle, P => self.read_chunks::<P, Buffer, Span>(
+            file,
+            mapping,
+            |buffer, wait| source.next(&mut cutter, buffer, wait),
+            |buffer, span, reader, on| {
+                let chunk = span.chunk(mapping, copy.as_ref().map(|copy| copy as _), buffer);
+                Ok((span.stored, reader.read::<P>(dialect, &chunk, on).continue_value().unwrap_or(0)))
+            },
+        ))
+    }
+
+    /// Takes one input through the pipeline. `next` is as in [`Pipeline::next`], and `read` returns the
+    /// bytes and the lines of a chunk.
+    pub(super) fn read_chunks<P: Puzzle, Local: Default, Chunk>(
+        &mut self,
+        file: &str,
+        mapping: Option<&Mapping>,
+        mut next: impl FnMut(&mut Local, &dyn Fn() -> bool) -> Result<Option<Chunk>> + Send,
+        read: impl Fn(&mut Local, Chunk, &mut Reader<'_>, &mut OnEvent<'_>) -> io::Result<(u64, u64)> + Sync,
+    ) -> Result<()> {
+        type Done<Product> = (Part<Product>, Option<io::Error>);
+        let &mut Self { job, stage, on_invalid, ref mut progress, ref mut consume } = self;
+        let origin =
+            Origin { file, puzzle: P::KIND, is_awaited: progress.total_bytes.is_none(), boards_before: 0 };
+        let mut ledger = Ledger::new(file);
         Pipeline {
-            threads: self.job.threads,
+            threads: job.threads,
             new_worker: || Worker {
-                reader: Reader::new(backend, self.stage.selection(), self.stage.needs_canonical()),
-                solver: Solver::new(backend),
-                buffer: Buffer::default(),
+                reader: Reader::new(job.backend, stage.selection(), stage.needs_canonical()),
+                solver: Solver::new(job.backend),
+                local: Local::default(),
             },
-            next: |worker: &mut Worker<'_>, wait: &dyn Fn() -> bool| {
-                source.next(&mut cutter, &mut worker.buffer, wait)
-            },
-            work: |worker: &mut Worker<'_>,
-                   span: Span,
-                   part: &mut Part<_>,
-                   flush: &dyn Fn(&mut Part<_>) -> bool| {
-                let chunk = span.chunk(mapping, copy.as_ref().map(|copy| copy as _), &worker.buffer);
-                let read = worker.reader.read::<P>(dialect, &chunk, &mut |event| {
-                    self.handle::<P>(event, &mut worker.solver, part)?;
+            next: |worker: &mut Worker<'_, Local>, wait: &dyn Fn() -> bool| next(&mut worker.local, wait),
+            work: |worker: &mut Worker<'_, Local>,
+                   chunk: Chunk,
+                   done: &mut Done<_>,
+                   flush: &dyn Fn(&mut Done<_>) -> bool| {
+                let read = read(&mut worker.local, chunk, &mut worker.reader, &mut |event| {
+                    let part = &mut done.0;
+                    handle::<P, T>(stage, event, on_invalid.is_some(), &mut worker.solver, part)?;
                     let is_heavy = T::weight(&part.product) > MAX_WEIGHT || part.faults.len() > MAX_FAULTS;
                     if is_heavy {
-                        self.stage.finish(&mut part.product);
+                        stage.finish(&mut part.product);
                     }
-                    if is_heavy && !flush(part) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                    if is_heavy && !flush(done) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 });
-                self.stage.finish(&mut part.product);
-                part.finished = (span.len as u64, read.continue_value().unwrap_or(0));
-            },
-            deliver: |part: &mut Part<T::Product>| {
-                if !mapping.is_none_or(Mapping::is_intact) {
-                    return Err(Error::Changed { file: origin.file.into() });
+                stage.finish(&mut done.0.product);
+                match read {
+                    Ok(finished) => done.0.finished = finished,
+                    Err(error) => done.1 = Some(error),
                 }
-                if part.valid > 0 || !part.faults.is_empty() && self.on_invalid.is_some() {
+            },
+            deliver: |(part, failure): &mut Done<T::Product>| {
+                if !mapping.is_none_or(Mapping::is_intact) {
+                    return Err(Error::Changed { file: file.into() });
+                }
+                if part.valid > 0 || !part.faults.is_empty() && on_invalid.is_some() {
                     consume(Origin { boards_before: ledger.boards(), ..origin }, &mut part.product)?;
                 }
                 let start = ledger.bytes as usize;
-                ledger.enter(part, self.on_invalid, &mut progress.done)?;
+                ledger.enter(part, on_invalid, &mut progress.done)?;
+                failure.take().map_or(Ok(()), |error| Err(Error::Read { file: file.into(), error }))?;
                 mapping.inspect(|mapping| mapping.release(start..ledger.bytes as usize));
-                self.job.on_progress.as_ref().inspect(|on_progress| on_progress(*progress));
+                job.on_progress.as_ref().inspect(|on_progress| on_progress(*progress));
                 Ok(())
             },
         }
         .run()
     }
+}
 
-    fn handle<P: Puzzle>(
-        &self,
-        event: Event<'_>,
-        solver: &mut Solver,
-        part: &mut Part<T::Product>,
-    ) -> ControlFlow<()> {
-        match event {
-            Event::Boards(boards, fields) => {
-                self.stage.process::<P>(solver, boards, fields, &mut part.product);
-                part.valid += boards.len as u64;
-            }
-            Event::Fault(fault) if self.on_invalid.is_some() && fault.is_local() => {
-                if let Fault::Board { cause, id, .. } = &fault {
-                    self.stage.mark_invalid(id, cause, &mut part.product);
-                }
-                part.faults.push((part.valid, fault));
-            }
-            Event::Fault(fault) => {
-                part.faults.push((part.valid, fault));
-                return ControlFlow::Break(());
-            }
+fn handle<P: Puzzle, T: Stage>(
+    stage: &T,
+    event: Event<'_>,
+    keeps_going: bool,
+    solver: &mut Solver,
+    part: &mut Part<T::Product>,
+) -> ControlFlow<()> {
+    match event {
+        Event::Boards(boards, fields) => {
+            stage.process::<P>(solver, boards, fields, &mut part.product);
+            part.valid += boards.len as u64;
         }
-        ControlFlow::Continue(())
+        Event::Fault(fault) if keeps_going && fault.is_local() => {
+            if let Fault::Board { cause, id, .. } = &fault {
+                stage.mark_invalid(id, cause, &mut part.product);
+            }
+            part.faults.push((part.valid, fault));
+        }
+        Event::Fault(fault) => {
+            part.faults.push((part.valid, fault));
+            return ControlFlow::Break(());
+        }
     }
+    ControlFlow::Continue(())
 }

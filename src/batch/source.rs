@@ -1,6 +1,7 @@
 //! An open input, handed out as chunks of whole records.
 
 use std::fs::File;
+use std::io;
 
 use super::mapping::Mapping;
 use super::stream::Stream;
@@ -26,13 +27,33 @@ impl Opened<'_> {
     pub(super) fn from_file(file: File) -> Self {
         Mapping::new(file).map_or_else(|file| Self::Streamed(Stream::from_file(file)), Self::Mapped)
     }
+
+    /// The first bytes. A stream is read for as long as they are `too_few`, and no further.
+    pub(super) fn start(&mut self, too_few: impl Fn(&[u8]) -> bool) -> io::Result<&[u8]> {
+        match self {
+            Self::Mapped(mapping) => Ok(mapping.bytes()),
+            Self::Streamed(stream) => {
+                while !stream.has_ended && too_few(&stream.pending) {
+                    stream.read_more()?;
+                }
+                Ok(&stream.pending)
+            }
+        }
+    }
+
+    /// See [`Stream::find_damage`].
+    pub(super) fn find_damage(self) -> Option<io::Error> {
+        if let Self::Streamed(stream) = self { stream.find_damage() } else { None }
+    }
 }
 
 /// Where a chunk is. Its bytes are in the mapping, or in the buffer of the thread that took it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
-    pub(super) offset: u64,
-    pub(super) len: usize,
+    offset: u64,
+    len: usize,
+    /// The bytes of the input that it stands for, which are others if the input is decoded.
+    pub(super) stored: u64,
     known: usize,
     is_last: bool,
 }
@@ -44,7 +65,7 @@ impl Span {
         copy: Option<&'a CopyAt<'a>>,
         buffer: &'a Buffer,
     ) -> Chunk<'a> {
-        let Self { offset, len, known, is_last } = self;
+        let Self { offset, len, known, is_last, .. } = self;
         let padded = mapping.map_or(&**buffer, |mapping| &mapping.bytes()[offset as usize..]);
         Chunk { padded, len, known, is_last, is_stream: mapping.is_none(), offset, copy }
     }
@@ -136,7 +157,7 @@ impl<'s, 'a> Source<'s, 'a> {
             let target = if is_steady { MAPPED_CHUNK } else { known.max(1) };
             let len = cutter.cut(bytes, target, is_last).map_err(|fault| self.damaged(fault))?;
             if len > 0 {
-                let span = Span { offset: self.offset, len, known, is_last };
+                let span = Span { offset: self.offset, len, stored: self.stored(len), known, is_last };
                 self.take(len, buffer);
                 return Ok(Some(span));
             }
@@ -148,6 +169,11 @@ impl<'s, 'a> Source<'s, 'a> {
                 return Ok(None);
             }
         }
+    }
+
+    fn stored(&self, len: usize) -> u64 {
+        let Supply::Streamed(stream) = &self.supply else { return len as u64 };
+        stream.tally().map_or(len as u64, |tally| tally.take())
     }
 
     fn take(&mut self, len: usize, buffer: &mut Buffer) {

@@ -2,7 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::mapping::Copier;
+use super::source::Opened;
 use crate::buffer::Buffer;
 
 /// The most bytes asked for at once.
@@ -16,11 +20,17 @@ pub(super) struct Stream<'a> {
     /// Whether every read waits for all that it asked for, so that the pieces depend only on the content.
     pub(super) is_steady: bool,
     was_last_read_full: bool,
+    /// If the stream is decoded, what it has used of the input as that is stored.
+    tally: Option<Tally>,
+    /// A copy of the error that has ended it.
+    failure: Option<io::Error>,
 }
+
+type AnyReader<'a> = Box<dyn Read + Send + 'a>;
 
 enum Origin<'a> {
     File(File),
-    Reader(Box<dyn Read + Send + 'a>),
+    Reader(AnyReader<'a>),
 }
 
 impl<'a> Stream<'a> {
@@ -31,8 +41,47 @@ impl<'a> Stream<'a> {
         Self::new(Origin::File(file))
     }
 
-    pub(super) fn from_reader(reader: Box<dyn Read + Send + 'a>) -> Self {
+    pub(super) fn from_reader(reader: AnyReader<'a>) -> Self {
         Self::new(Origin::Reader(reader))
+    }
+
+    /// What `decoder` makes of an input. Decoders return little at a time, so the stream is steady.
+    pub(super) fn decoding(
+        input: Opened<'a>,
+        decoder: impl FnOnce(AnyReader<'a>) -> io::Result<AnyReader<'a>>,
+    ) -> io::Result<Self> {
+        let (tally, mut bytes): (_, AnyReader<'a>) = match input {
+            Opened::Mapped(mapping) => (None, Box::new(Copier::new(mapping.into(), 0))),
+            Opened::Streamed(stream) => (stream.tally(), stream.into_reader()),
+        };
+        let is_stored = tally.is_none();
+        let tally = tally.unwrap_or_default();
+        if is_stored {
+            bytes = Box::new(Counted(bytes, tally.clone()));
+        }
+        Ok(Self { is_steady: true, tally: Some(tally), ..Self::from_reader(decoder(bytes)?) })
+    }
+
+    pub(super) fn tally(&self) -> Option<Tally> {
+        self.tally.clone()
+    }
+
+    /// Reads some way further into a decoded stream, to see whether it is damaged. Damage comes out as
+    /// nonsense first, and a checksum shows it only later.
+    pub(super) fn find_damage(mut self) -> Option<io::Error> {
+        const REACH: u64 = 64 << 20;
+        self.tally.as_ref()?;
+        self.failure.take().or_else(|| io::copy(&mut self.into_reader().take(REACH), &mut io::sink()).err())
+    }
+
+    /// All that no chunk has taken.
+    pub(super) fn into_reader(self) -> AnyReader<'a> {
+        let pending = io::Cursor::new(self.pending.to_vec());
+        match self.origin {
+            _ if self.has_ended => Box::new(pending),
+            Origin::File(file) => Box::new(pending.chain(file)),
+            Origin::Reader(reader) => Box::new(pending.chain(reader)),
+        }
     }
 
     fn new(origin: Origin<'a>) -> Self {
@@ -42,6 +91,8 @@ impl<'a> Stream<'a> {
             has_ended: false,
             is_steady: false,
             was_last_read_full: false,
+            tally: None,
+            failure: None,
         }
     }
 
@@ -77,8 +128,11 @@ impl<'a> Stream<'a> {
         loop {
             match reader.read(self.pending.room(end - self.pending.len())) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                result => {
-                    let len = result?;
+                Err(error) => {
+                    self.failure = Some(io::Error::new(error.kind(), error.to_string()));
+                    return Err(error);
+                }
+                Ok(len) => {
                     self.pending.advance(len);
                     (self.has_ended, self.was_last_read_full) = (len == 0, self.pending.len() == end);
                 }
@@ -87,5 +141,25 @@ impl<'a> Stream<'a> {
                 return Ok(());
             }
         }
+    }
+}
+
+/// A count of bytes, shared with the reader that a decoder has taken over.
+#[derive(Clone, Default)]
+pub(super) struct Tally(Arc<AtomicU64>);
+
+impl Tally {
+    /// The bytes since the last call.
+    pub(super) fn take(&self) -> u64 {
+        self.0.swap(0, Ordering::Relaxed)
+    }
+}
+
+struct Counted<'a>(AnyReader<'a>, Tally);
+
+impl Read for Counted<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let Self(reader, Tally(count)) = self;
+        reader.read(into).inspect(|&len| _ = count.fetch_add(len as u64, Ordering::Relaxed))
     }
 }

@@ -172,6 +172,7 @@ impl Fields {
     }
 
     /// A field of the first `boards` boards, if it is an integer in all of them.
+    #[expect(clippy::needless_bitwise_bool, reason = "without a branch, the loop runs on vectors")]
     pub(crate) fn integers(&self, field: Field, boards: usize) -> Option<&[u64]> {
         let column = &self.known[field as usize];
         let kinds = column.kinds.get(..boards)?;
@@ -242,13 +243,17 @@ impl Fields {
 
     /// Gives the last board every field of the board `from` of another batch.
     pub(crate) fn copy(&mut self, board: usize, source: &Self, from: usize) {
-        Field::ALL.into_iter().for_each(|field| self.set(board, field, source.get(from, field)));
+        for field in Field::ALL {
+            self.set(board, field, source.get(from, field));
+        }
         self.extend_others(board, &[source.others(from)]);
     }
 
     fn extend_others(&mut self, board: usize, parts: &[&[u8]]) {
         let start = self.others.len() as u32;
-        parts.iter().for_each(|part| self.others.extend_from_slice(part));
+        for part in parts {
+            self.others.extend_from_slice(part);
+        }
         self.spans.resize(board + 1, start..start);
         self.spans[board].end = self.others.len() as u32;
     }

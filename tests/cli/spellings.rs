@@ -40,9 +40,6 @@ fn each_case_has_its_outcome() {
             panic!("{row}")
         };
         let path = format!("{CASES}/{file}");
-        if file == "windows-utf16.txt" {
-            continue;
-        }
         for script in [format!("bitfall solve '{path}'"), format!("cat '{path}' | bitfall solve")] {
             match (command, status) {
                 ("verify", _) => assert_eq!(verdict(&shell, &path), outcome, "{file}"),

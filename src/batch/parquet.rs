@@ -1,0 +1,111 @@
+//! A Parquet input, which is read from its end and then in any order.
+
+use std::io::{self, BufReader, Read, Seek};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parquet::file::reader::{ChunkReader, Length};
+
+use super::mapping::{Copier, Mapping};
+use super::scan::{OnEvent, Pass};
+use super::source::Opened;
+use super::stage::Stage;
+use crate::format::parquet::{Cursor, DIALECT, RowFile, Rows};
+use crate::format::{Chunk, Event, Fault, Reader};
+use crate::grid::Grid;
+use crate::puzzle::with_puzzle;
+use crate::{Error, Puzzle, Result};
+
+impl<T: Stage> Pass<'_, '_, T> {
+    pub(super) fn read_parquet(&mut self, name: &str, opened: Opened<'_>) -> Result<()> {
+        let (storage, stored) =
+            Storage::new(opened).map_err(|error| Error::Read { file: name.into(), error })?;
+        let mapping = Arc::clone(&storage.0);
+        let file = RowFile::open(name, storage, self.stage.selection(), self.job.backend)?;
+        let mut chunks = file.chunks(stored);
+        with_puzzle!(self.job.puzzle.unwrap_or(file.puzzle()), P => self.read_chunks::<P, Cursor, Rows>(
+            name,
+            Some(&mapping),
+            |_, _| Ok(chunks.next()),
+            |cursor, rows, reader, on| Ok((rows.bytes, read::<P>(&file, cursor, &rows, reader, on)?)),
+        ))
+    }
+}
+
+/// The bytes of a file, for any thread.
+struct Storage(Arc<Mapping>);
+
+impl Storage {
+    /// A stream goes to a temporary file first. Also returns the bytes that the input took as it came.
+    fn new(opened: Opened<'_>) -> io::Result<(Self, u64)> {
+        let (mapping, stored) = match opened {
+            Opened::Mapped(mapping) => (mapping, None),
+            Opened::Streamed(stream) => {
+                let spool = |error: io::Error| {
+                    io::Error::new(error.kind(), format!("while copying it to a temporary file: {error}"))
+                };
+                let (mut file, tally) = (tempfile::tempfile().map_err(spool)?, stream.tally());
+                io::copy(&mut BufReader::with_capacity(1 << 20, stream.into_reader()), &mut file).map_err(
+                    |error| if error.kind() == io::ErrorKind::InvalidData { error } else { spool(error) },
+                )?;
+                file.rewind()?;
+                let mapping =
+                    Mapping::new(file).map_err(|_| spool(io::Error::other("it cannot be mapped")))?;
+                (mapping, tally.map(|tally| tally.take()))
+            }
+        };
+        let stored = stored.unwrap_or(mapping.bytes().len() as u64);
+        Ok((Self(mapping.into()), stored))
+    }
+}
+
+impl Length for Storage {
+    fn len(&self) -> u64 {
+        self.0.bytes().len() as u64
+    }
+}
+
+impl ChunkReader for Storage {
+    type T = BufReader<Copier>;
+
+    fn get_read(&self, start: u64) -> parquet::errors::Result<Self::T> {
+        Ok(BufReader::new(Copier::new(self.0.clone(), start)))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> parquet::errors::Result<Bytes> {
+        if length as u64 > self.len().saturating_sub(start) {
+            return Err(io::Error::other("a part lies beyond its end").into());
+        }
+        let mut bytes = vec![0; length];
+        Copier::new(self.0.clone(), start).read_exact(&mut bytes)?;
+        Ok(bytes.into())
+    }
+}
+
+/// Reads rows as [`Reader::read`] does a chunk, and returns how many. Each counts as a line.
+fn read<P: Puzzle>(
+    file: &RowFile<Storage>,
+    cursor: &mut Cursor,
+    rows: &Rows,
+    reader: &mut Reader<'_>,
+    on: &mut OnEvent<'_>,
+) -> io::Result<u64> {
+    let mut rows_before = 0;
+    file.read(cursor, rows, &mut |lines| {
+        let len = lines.len();
+        lines.push(&[b' '; 2 * Grid::SLACK]);
+        let chunk =
+            Chunk { padded: lines, len, known: len, is_last: true, is_stream: false, offset: 0, copy: None };
+        rows_before += reader.read::<P>(&DIALECT, &chunk, &mut |mut event| {
+            if let Event::Fault(Fault::Board { line, .. } | Fault::Field { line: Some(line), .. }) =
+                &mut event
+            {
+                *line += rows_before;
+            }
+            on(event)
+        })?;
+        ControlFlow::Continue(())
+    })?;
+    Ok(rows_before)
+}
