@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::grid::{Grid, Size};
+use crate::grid::{Canvas, Grid, Size};
 use crate::simd::dispatch;
 use crate::solver::solve_strip;
-use crate::strip::Batch;
+use crate::strip::{Batch, Boards};
 use crate::{Backend, Cause, Outcome, Puzzle, PuzzleKind};
 
 /// A valid board of puzzle `P`.
@@ -65,7 +65,12 @@ impl<P: Puzzle> Board<P> {
     pub(crate) fn from_cells(size: Size, mut cells: Vec<u8>) -> Result<Self, Cause> {
         cells.resize(size.cells() + Grid::SLACK, 0);
         P::check(Grid::dense(size, &cells))?;
-        Ok(Self { size, padded: cells.into(), puzzle: PhantomData })
+        Ok(Self::from_valid_cells(size, cells))
+    }
+
+    /// Takes what [`Grid::to_padded`] gives for a valid board.
+    pub(crate) fn from_valid_cells(size: Size, padded: Vec<u8>) -> Self {
+        Self { size, padded: padded.into(), puzzle: PhantomData }
     }
 
     /// The number of rows.
@@ -126,6 +131,28 @@ impl<P: Puzzle> Board<P> {
 #[inline(never)]
 pub(crate) fn encode<P: Puzzle>(backend: Backend, grid: Grid<'_>, batch: &mut Batch) -> bool {
     dispatch!(backend, simd => P::encode(simd, grid, batch))
+}
+
+impl Boards<'_> {
+    /// Shows `each` the place and the cells of every board that is `wanted`, in order.
+    #[inline(never)]
+    pub(crate) fn for_each_grid<P: Puzzle>(
+        &self,
+        backend: Backend,
+        wanted: &mut dyn FnMut(usize) -> bool,
+        each: &mut dyn FnMut(usize, Grid<'_>),
+    ) {
+        let (mut canvas, mut walk) = (Canvas::new(), self.walk());
+        dispatch!(backend, simd => while let Some((place, strip, cursor)) = walk.next() {
+            if wanted(place) {
+                let size = P::decode(simd, strip, cursor, &mut canvas);
+                each(place, canvas.grid(size));
+            } else {
+                // Unused, the hash costs nothing.
+                P::fingerprint(strip, cursor);
+            }
+        });
+    }
 }
 
 impl<P: Puzzle> fmt::Debug for Board<P> {

@@ -69,8 +69,25 @@ impl Buffer {
     }
 
     /// Appends a number in decimal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_decimal(&mut self, number: u64) {
+        if number >= 100_000_000 {
+            return self.push_long_decimal(number);
+        }
+        // Splits the eight digits in halves three times, within one word, so that nothing branches
+        // on their number. Multiplying and shifting divides exactly in these ranges.
+        //   1234 | 5678  ->  12 | 34 | 56 | 78  ->  1 | 2 | 3 | 4 | 5 | 6 | 7 | 8
+        let fours = (number / 10_000) | ((number % 10_000) << 32);
+        let hundreds = ((fours * 5243) >> 19) & 0x7F_0000_007F;
+        let twos = hundreds | ((fours - 100 * hundreds) << 16);
+        let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
+        let digits = tens | ((twos - 10 * tens) << 8);
+        let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+        self.push_first(&((digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros)).to_le_bytes(), 8 - zeros);
+    }
+
+    #[inline(never)]
+    fn push_long_decimal(&mut self, number: u64) {
         self.push(itoa::Buffer::new().format(number).as_bytes());
     }
 
@@ -106,5 +123,20 @@ impl std::ops::Deref for Buffer {
     #[inline(always)]
     fn deref(&self) -> &[u8] {
         &self.bytes[..self.len]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Buffer;
+
+    #[test]
+    fn numbers_are_written_as_the_standard_library_would() {
+        // Every value of each half, and then both ends of the range.
+        for number in (0..=10_000).flat_map(|half| [half, half * 10_001]).chain([100_000_000, u64::MAX]) {
+            let mut out = Buffer::default();
+            out.push_decimal(number);
+            assert_eq!(&*out, number.to_string().as_bytes());
+        }
     }
 }

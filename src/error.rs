@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use crate::dataset::{LayoutError, RecipeError};
 use crate::{Cause, Format, PuzzleKind};
 
 /// The result of a job.
@@ -31,9 +32,12 @@ pub enum Error {
     /// An output is also an input, or the job's other output.
     #[error("{file} is both an output and {}; write to another file", if *.is_input { "an input" } else { "the other output" })]
     SameFile { file: String, is_input: bool },
-    /// A folder that was to be written has other files in it.
-    #[error("{folder} already holds files; write to a new or an empty folder")]
-    FolderNotEmpty { folder: String },
+    /// A dataset cannot be generated as asked.
+    #[error(transparent)]
+    Recipe(#[from] RecipeError),
+    /// A folder cannot be written as asked.
+    #[error(transparent)]
+    Layout(#[from] LayoutError),
     /// An input holds one puzzle, where the job or its earlier inputs call for the other.
     #[error("{file} holds {found} boards, but this job is for {expected} boards; it cannot mix the two")]
     WrongPuzzle { file: String, expected: PuzzleKind, found: PuzzleKind },

@@ -117,6 +117,14 @@ impl<'a> Grid<'a> {
         differences & first_bits(8 * (self.stride - self.size.cols())) == 0
     }
 
+    /// The cells in reading order, with the padding that [`Grid::dense`] needs.
+    pub(crate) fn to_padded(self) -> Vec<u8> {
+        let mut cells = Vec::with_capacity(self.size.cells() + Self::SLACK);
+        self.rows().for_each(|row| cells.extend_from_slice(row));
+        cells.resize(self.size.cells() + Self::SLACK, 0);
+        cells
+    }
+
     pub(crate) fn rows(self) -> impl ExactSizeIterator<Item = &'a [u8]> {
         (0..self.size.rows()).map(move |row| self.row(row))
     }

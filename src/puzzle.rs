@@ -6,6 +6,7 @@ use std::hash::Hash;
 use fearless_simd::Simd;
 
 use crate::Cause;
+use crate::draw::Draw;
 use crate::grid::{Canvas, Grid, Size};
 use crate::strip::{Batch, Cursor, Strip};
 
@@ -37,7 +38,7 @@ pub struct Outcome {
 }
 
 /// One of the two puzzles, as a type: [`Friends`](crate::Friends) or [`Blocks`](crate::Blocks).
-pub trait Puzzle: Rules + Copy + fmt::Debug + Eq + Hash + Send + Sync + 'static {
+pub trait Puzzle: Rules + Draw + Copy + fmt::Debug + Eq + Hash + Send + Sync + 'static {
     /// The same puzzle as a value.
     const KIND: PuzzleKind;
 }
@@ -59,6 +60,10 @@ pub trait Rules {
 
     /// Adds the board at `cursor` to `batch` as it is, and steps past it.
     fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch);
+
+    /// Hashes the board at `cursor` and steps past it. Equal boards in [canonical](Batch::canonical)
+    /// form have equal hashes, in every release.
+    fn fingerprint(strip: &Strip<'_>, cursor: &mut Cursor) -> u64;
 
     /// Whether the parts of a strip from a file fit together, so that the other methods stay in bounds.
     fn is_consistent(strip: &Strip<'_>) -> bool;

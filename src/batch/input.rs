@@ -51,6 +51,11 @@ impl<'a> Input<'a> {
         Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
     }
 
+    /// The path that it was given as.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        if let Origin::Path(path) = &self.origin { Some(path) } else { None }
+    }
+
     /// The input's length, if it is a regular file.
     pub(super) fn file_len(&self) -> Option<u64> {
         let metadata = match &self.origin {

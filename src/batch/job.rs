@@ -49,6 +49,8 @@ pub struct Progress {
     pub done: Summary,
     /// The bytes of all inputs, if all are regular files.
     pub total_bytes: Option<u64>,
+    /// In a job that generates its boards: the steps taken, and all that it takes.
+    pub steps: Option<(u64, u64)>,
 }
 
 impl<'a> Job<'a> {
@@ -83,6 +85,15 @@ impl<'a> Job<'a> {
     #[must_use]
     pub fn on_progress(self, report: impl Fn(Progress) + Sync + 'a) -> Self {
         Self { on_progress: Some(Box::new(report)), ..self }
+    }
+
+    /// The same settings, for a side job that reports no progress.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { on_progress: None, ..*self }
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        self.on_progress.as_ref().inspect(|on_progress| on_progress(progress));
     }
 
     /// Solves the boards of one input, in any format. To write answers out in constant memory,

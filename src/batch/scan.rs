@@ -62,7 +62,7 @@ impl Feed for Scan<'_, '_> {
     fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
         let Self { job, inputs, on_invalid } = self;
         let total_bytes = inputs.iter().map(Input::file_len).sum();
-        let progress = Progress { done: Summary::default(), total_bytes };
+        let progress = Progress { done: Summary::default(), total_bytes, steps: None };
         let mut pass = Pass { job, stage, on_invalid, progress, consume };
         inputs.into_iter().try_for_each(|input| pass.read(input))?;
         Ok(pass.progress.done)
@@ -167,7 +167,7 @@ impl<T: Stage> Pass<'_, '_, T> {
                 ledger.enter(part, on_invalid, &mut progress.done)?;
                 failure.take().map_or(Ok(()), |error| Err(Error::Read { file: file.into(), error }))?;
                 mapping.inspect(|mapping| mapping.release(start..ledger.bytes as usize));
-                job.on_progress.as_ref().inspect(|on_progress| on_progress(*progress));
+                job.report(*progress);
                 Ok(())
             },
         }

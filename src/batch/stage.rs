@@ -3,7 +3,7 @@
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::Boards;
-use crate::{Cause, Input, Puzzle, PuzzleKind, Result, Summary};
+use crate::{Cause, Error, Input, Puzzle, PuzzleKind, Result, Summary};
 
 /// A product is delivered early once it takes this many bytes.
 pub(crate) const MAX_WEIGHT: usize = 3 << 20;
@@ -63,6 +63,16 @@ pub(crate) struct Origin<'a> {
     pub(crate) is_awaited: bool,
     /// The boards of this input, valid or not, before the product's first.
     pub(crate) boards_before: u64,
+}
+
+impl Origin<'_> {
+    /// Refuses boards of another puzzle.
+    pub(crate) fn expect(self, expected: PuzzleKind) -> Result<()> {
+        if self.puzzle == expected {
+            return Ok(());
+        }
+        Err(Error::WrongPuzzle { file: self.file.into(), expected, found: self.puzzle })
+    }
 }
 
 /// Takes a product, in input order, and leaves it empty.

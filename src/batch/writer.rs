@@ -65,9 +65,8 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn write(&mut self, origin: Origin<'_>, pages: &mut Pages) -> Result<()> {
-        let expected = *self.puzzle.get_or_insert(origin.puzzle);
-        if self.format.is_some() && expected != origin.puzzle {
-            return Err(Error::WrongPuzzle { file: origin.file.into(), expected, found: origin.puzzle });
+        if self.format.is_some() {
+            origin.expect(*self.puzzle.get_or_insert(origin.puzzle))?;
         }
         if pages.table.len() > 0 {
             pages.schema.get_or_init(|| Schema::of(&pages.table, origin.puzzle));

@@ -7,7 +7,7 @@ use crate::Cause;
 use crate::grid::Grid;
 
 /// The 12 shapes, each drawn in its box.
-const SHAPES: [&str; 12] = [
+pub(super) const SHAPES: [&str; 12] = [
     "#../###", ".#./###", "..#/###", "###/#..", "###/.#.", "###/..#", //
     "#./#./##", "#./##/#.", "##/#./#.", ".#/.#/##", ".#/##/.#", "##/.#/.#",
 ];

@@ -1,13 +1,19 @@
 //! Which neighbouring cells belong to the same piece.
 
 /// One row of both planes, or several narrow rows with the top one in the low bits.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(super) struct Links {
     pub(super) right: u64,
     pub(super) down: u64,
 }
 
 impl Links {
+    /// The links of one piece's cells in a row.
+    pub(super) const fn of(cells: u64, cells_below: u64) -> Self {
+        Self { right: cells & cells >> 1, down: cells & cells_below }
+    }
+
     /// Drops the first `bytes` of each plane, and takes as many from the start of `next`.
     #[inline(always)]
     pub(super) fn slide(self, next: Self, bytes: usize) -> Self {

@@ -5,11 +5,14 @@
 //! each board of a group, and a board's label is the list of its piece ids.
 
 pub(crate) mod board;
+mod draw;
 mod encode;
 mod kernel;
 mod links;
+mod pitfalls;
 mod planes;
 pub(crate) mod reference;
+mod sketch;
 
 use fearless_simd::Simd;
 
@@ -51,6 +54,11 @@ impl Rules for Blocks {
 
     fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
         planes::copy(strip, cursor, batch);
+    }
+
+    #[inline(always)]
+    fn fingerprint(strip: &Strip<'_>, cursor: &mut Cursor) -> u64 {
+        planes::fingerprint(strip, cursor)
     }
 
     fn is_consistent(strip: &Strip<'_>) -> bool {

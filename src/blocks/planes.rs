@@ -2,12 +2,14 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::links::Links;
+use super::sketch::Sketch;
 use crate::MAX_SIDE;
 use crate::grid::{Canvas, Size};
 use crate::simd::{Lanes, VECTOR, first_bits, load};
-use crate::strip::{Batch, Cursor, Strip, StripBuilder};
+use crate::strip::{Batch, Cursor, Strip, StripBuilder, word_for};
 
 /// The plane of cells that belong to the same piece as the cell on their right.
 pub(super) const RIGHT: usize = 0;
@@ -50,6 +52,24 @@ impl<'a> Lane<'a> {
             right[lane.clone()][..self.word].copy_from_slice(&links.right.to_le_bytes()[..self.word]);
             down[lane][..self.word].copy_from_slice(&links.down.to_le_bytes()[..self.word]);
         }
+    }
+
+    /// Writes all of the board's rows.
+    #[inline(always)]
+    fn put_rows(&mut self, rows: &[Links]) {
+        // With a constant word, each row is a single store.
+        match self.word {
+            1 => self.put_rows_as::<1>(rows),
+            2 => self.put_rows_as::<2>(rows),
+            4 => self.put_rows_as::<4>(rows),
+            _ => self.put_rows_as::<8>(rows),
+        }
+    }
+
+    #[inline(always)]
+    fn put_rows_as<const WORD: usize>(&mut self, rows: &[Links]) {
+        self.word = WORD;
+        rows.iter().enumerate().take(self.right.len()).for_each(|(row, &links)| self.put(row, links));
     }
 
     /// Keeps the board that has been written to the open lane. Its label is a count and then the ids.
@@ -142,8 +162,33 @@ pub(super) fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
     let mut lane = Lane::open(batch.strip(strip.word, DEPTH), strip.word, size);
     let pieces = ids.len().min(lane.ids.len());
     lane.ids[..pieces].copy_from_slice(&ids[..pieces]);
-    (0..size.rows()).for_each(|row| lane.put(row, links[row + 1]));
+    lane.put_rows(&links[1..]);
     Lane::close(batch, strip.word, size, pieces);
+}
+
+/// Adds a sketch. Its ids go to the pieces in the order of their centres, whatever order it lists them in.
+#[inline(always)]
+pub(super) fn add_sketch(Sketch { size, pieces }: &Sketch, batch: &mut Batch) {
+    let mut rows = [Links::default(); MAX_SIDE];
+    for piece in pieces {
+        let (links, numbers) = (&piece.shape.outline().links, piece.row_numbers());
+        for row in 0..3 {
+            rows[numbers[row]].right |= links[row].right << piece.col();
+            rows[numbers[row]].down |= links[row].down << piece.col();
+        }
+    }
+    let word = word_for(size.cols());
+    let mut lane = Lane::open(batch.strip(word, DEPTH), word, *size);
+    lane.ids.iter_mut().zip(pieces).for_each(|(id, piece)| *id = piece.id);
+    lane.put_rows(&rows);
+    Lane::close(batch, word, *size, pieces.len());
+}
+
+#[inline(always)]
+pub(super) fn fingerprint(strip: &Strip<'_>, cursor: &mut Cursor) -> u64 {
+    let Stored { size, ids, links } = step(strip, cursor);
+    let of_ids = xxh3_64_with_seed(ids, u16::from_le_bytes(size.to_bytes()).into());
+    xxh3_64(bytemuck::cast_slice(&links[1..=size.rows()])) ^ of_ids
 }
 
 pub(super) fn is_consistent(strip: &Strip<'_>) -> bool {

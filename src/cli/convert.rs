@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use bitfall::{Convert, Output};
+use bitfall::Convert;
+use bitfall::dataset::Folder;
 
 use super::Failure;
+use super::layout::LayoutOptions;
 use super::meter::Meter;
 use super::options::{self, DropOptions, EXTENSIONS, OutputOptions, WorkOptions};
 
@@ -14,7 +16,8 @@ Examples:
   bitfall convert friends.bfb --format jsonl
   bitfall convert data/blocks.jsonl -o blocks.parquet
   bitfall convert data/blocks.jsonl -o blocks.csv.gz
-  bitfall convert data/friends.jsonl -o boards.txt --answers answers.txt --drop id,rounds";
+  bitfall convert data/friends.jsonl -o boards.txt --answers answers.txt --drop id,rounds
+  bitfall convert data/blocks.jsonl --layout kattis -o blockgame";
 
 /// Write the same boards, and their fields, in another format
 ///
@@ -31,25 +34,29 @@ pub(super) struct Args {
     #[command(flatten)]
     dropped: DropOptions,
     /// Also write the boards' answers to FILE, one a line
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "layout")]
     answers: Option<PathBuf>,
+    #[command(flatten)]
+    layout: LayoutOptions,
     #[command(flatten)]
     work: WorkOptions,
 }
 
-pub(super) fn run(Args { files, output, dropped, answers, work }: Args) -> Result<(), Failure> {
-    let unnamed =
-        || Failure::Usage(format!("no format to convert to; give --format, or -o with {EXTENSIONS}"));
-    let convert = Convert::to(output.output(), output.format()?.ok_or_else(unnamed)?);
-    let mut convert = dropped.names().fold(convert, Convert::drop_field);
-    let answers_to_stdout = answers.as_deref().is_some_and(options::is_dash);
-    if answers_to_stdout && output.is_stdout() {
-        return Err(Failure::Usage("the boards and the answers cannot both go to standard output".into()));
-    }
-    if let Some(path) = &answers {
-        convert = convert.answers_to(if answers_to_stdout { Output::stdout() } else { Output::path(path) });
-    }
-    let meter = Meter::start("Converted", options::is_typed(&files), output.is_stdout() || answers_to_stdout);
-    let result = work.job(&meter).convert(options::inputs(&files), convert);
+pub(super) fn run(Args { files, output, dropped, answers, layout, work }: Args) -> Result<(), Failure> {
+    let writes_stdout = output.is_stdout() || answers.as_deref().is_some_and(options::is_dash);
+    let meter = Meter::start("Converted", options::is_typed(&files), writes_stdout);
+    let (job, inputs) = (work.job(&meter), options::inputs(&files));
+    let result = if let Some(folder) = layout.folder(&output)? {
+        job.convert_to_folder(inputs, dropped.names().fold(folder, Folder::drop_field))
+    } else if layout.prompts {
+        return Err(Failure::Usage("convert adds --prompts only with --layout huggingface".into()));
+    } else {
+        let unnamed =
+            || Failure::Usage(format!("no format to convert to; give --format, or -o with {EXTENSIONS}"));
+        let convert = Convert::to(output.output(), output.format()?.ok_or_else(unnamed)?);
+        let convert =
+            output.second_output(answers.as_deref())?.into_iter().fold(convert, Convert::answers_to);
+        job.convert(inputs, dropped.names().fold(convert, Convert::drop_field))
+    };
     meter.finish(result, answers.is_none())
 }

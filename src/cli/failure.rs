@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use bitfall::shell::{self, printable};
 use bitfall::{Error, InvalidBoard};
 use console::style;
 
@@ -35,17 +36,11 @@ fn hint(error: &Error) -> Option<String> {
             "answer" => {
                 "--drop answer leaves it out; `convert --answers FILE` writes it beside the boards".into()
             }
-            field => format!("--drop {} leaves it out", shell_word(field)),
+            field => format!("--drop {} leaves it out", shell::word(field)),
         }),
         Error::NoAnswers => Some("`bitfall solve` works the answers out".into()),
         _ => None,
     }
-}
-
-/// Quotes a field's name, so that pasting the hint into a shell runs nothing.
-fn shell_word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_');
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn show(message: &str, detail: Option<(String, String)>) {
@@ -55,16 +50,4 @@ fn show(message: &str, detail: Option<(String, String)>) {
     if let Some((label, detail)) = detail {
         let _ = writeln!(stderr, "  {} {}", style(label).for_stderr().cyan(), printable(&detail));
     }
-}
-
-/// Escapes whatever in a user's text could move the cursor, reorder the line or hide.
-fn printable(text: &str) -> String {
-    let mut shown = String::new();
-    for character in text.chars() {
-        match character {
-            '\\' | '\'' | '"' | '\t' => shown.push(character),
-            _ => shown.extend(character.escape_debug()),
-        }
-    }
-    shown
 }

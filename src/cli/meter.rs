@@ -35,22 +35,23 @@ impl Meter {
         if self.has_room { job.on_progress(|progress| self.update(progress)) } else { job }
     }
 
-    fn update(&self, Progress { done, total_bytes, .. }: Progress) {
+    fn update(&self, Progress { done, total_bytes, steps, .. }: Progress) {
+        let (position, end) = steps.map_or((done.bytes, total_bytes), |(taken, all)| (taken, Some(all)));
         let elapsed = self.started.elapsed();
         if elapsed < DELAY {
             return;
         }
         let bar = self.bar.get_or_init(|| {
-            let template = if total_bytes.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL };
+            let template = if end.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL };
             let style = ProgressStyle::with_template(template).expect("the templates are valid");
-            let bar = total_bytes.map_or_else(ProgressBar::no_length, ProgressBar::new);
+            let bar = end.map_or_else(ProgressBar::no_length, ProgressBar::new);
             bar.with_style(style)
-                .with_position(done.bytes)
+                .with_position(position)
                 .with_elapsed(elapsed)
                 .with_finish(ProgressFinish::AndClear)
         });
         bar.set_message(format!("{}  {}", boards(done.boards), rate(done.boards, elapsed)));
-        bar.set_position(done.bytes);
+        bar.set_position(position);
     }
 
     /// Takes the bar off the screen while `print` runs.
@@ -61,6 +62,10 @@ impl Meter {
         }
     }
 
+    pub(super) fn clear(&self) {
+        self.bar.get().inspect(|bar| bar.finish_and_clear());
+    }
+
     /// Clears the bar and gives the closing line. If the job had only one output,
     /// a reader that has left (`| head`) is no failure.
     pub(super) fn finish(
@@ -68,7 +73,7 @@ impl Meter {
         result: bitfall::Result<Summary>,
         has_one_output: bool,
     ) -> Result<(), Failure> {
-        self.bar.get().inspect(|bar| bar.finish_and_clear());
+        self.clear();
         match result {
             Ok(summary) if io::stderr().is_terminal() => {
                 _ = writeln!(io::stderr(), "{}", self.closing_line(summary));
@@ -91,7 +96,7 @@ impl Meter {
     }
 }
 
-fn boards(count: u64) -> String {
+pub(super) fn boards(count: u64) -> String {
     format!("{} board{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 

@@ -1,13 +1,21 @@
 //! Arguments, progress and messages. Each command has a file.
 
 mod convert;
+mod count;
 mod explain;
 mod failure;
+mod generate;
+mod layout;
 mod meter;
 mod options;
+mod sizes;
 mod solve;
+mod stats;
 
-use bitfall::Backend;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use bitfall::{Backend, Error};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::Failure;
@@ -28,6 +36,8 @@ enum Command {
     Solve(solve::Args),
     Convert(convert::Args),
     Explain(explain::Args),
+    Gen(generate::Args),
+    Stats(stats::Args),
 }
 
 impl Cli {
@@ -43,6 +53,18 @@ impl Cli {
             Command::Solve(args) => solve::run(args),
             Command::Convert(args) => convert::run(args),
             Command::Explain(args) => explain::run(args),
+            Command::Gen(args) => generate::run(&args),
+            Command::Stats(args) => stats::run(args),
         }
+    }
+}
+
+/// Writes a report to standard output. A reader that has left (`| head`) is no failure.
+fn print(report: impl Display) -> Result<(), Failure> {
+    match io::stdout().write_all(report.to_string().as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Job(Error::Write { file: "<stdout>".into(), error }))
+        }
+        _ => Ok(()),
     }
 }

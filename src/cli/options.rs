@@ -22,6 +22,19 @@ pub(super) struct WorkOptions {
     /// Read the boards as this puzzle [default: recognised from the content]
     #[arg(long, ignore_case = true)]
     puzzle: Option<PuzzleName>,
+    #[command(flatten)]
+    threads: ThreadOptions,
+}
+
+impl WorkOptions {
+    pub(super) fn job<'a>(&self, meter: &'a Meter) -> Job<'a> {
+        self.puzzle.map(PuzzleKind::from).into_iter().fold(self.threads.job(meter), Job::puzzle)
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Work")]
+pub(super) struct ThreadOptions {
     /// Use N threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Job::MAX_THREADS as u64))]
     threads: Option<u64>,
@@ -30,14 +43,9 @@ pub(super) struct WorkOptions {
     backend: Backend,
 }
 
-impl WorkOptions {
+impl ThreadOptions {
     pub(super) fn job<'a>(&self, meter: &'a Meter) -> Job<'a> {
-        let job = meter.attach(Job::new().threads(self.threads.unwrap_or(0) as usize).backend(self.backend));
-        match self.puzzle {
-            Some(PuzzleName::Friends) => job.puzzle(PuzzleKind::Friends),
-            Some(PuzzleName::Blocks) => job.puzzle(PuzzleKind::Blocks),
-            None => job,
-        }
+        meter.attach(Job::new().threads(self.threads.unwrap_or(0) as usize).backend(self.backend))
     }
 }
 
@@ -47,9 +55,18 @@ fn backend_parser() -> impl TypedValueParser<Value = Backend> {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum PuzzleName {
+pub(super) enum PuzzleName {
     Friends,
     Blocks,
+}
+
+impl From<PuzzleName> for PuzzleKind {
+    fn from(name: PuzzleName) -> Self {
+        match name {
+            PuzzleName::Friends => Self::Friends,
+            PuzzleName::Blocks => Self::Blocks,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -84,6 +101,17 @@ impl OutputOptions {
 
     pub(super) fn output(&self) -> Output<'static> {
         self.path().map_or_else(Output::stdout, Output::path)
+    }
+
+    /// The output that `--answers` names.
+    pub(super) fn second_output(&self, path: Option<&Path>) -> Result<Option<Output<'static>>, Failure> {
+        match path {
+            Some(path) if !is_dash(path) => Ok(Some(Output::path(path))),
+            Some(_) if self.is_stdout() => {
+                Err(Failure::Usage("the boards and the answers cannot both go to standard output".into()))
+            }
+            dash => Ok(dash.map(|_| Output::stdout())),
+        }
     }
 
     /// The format that `--format` names.

@@ -48,6 +48,11 @@ impl Selection {
     pub(crate) const NOTHING: Self =
         Self { known: [Fate::Drop; 3], others: Fate::Drop, dropped: Vec::new(), longest: 0 };
 
+    pub(crate) fn nothing() -> &'static Self {
+        static NOTHING: Selection = Selection::NOTHING;
+        &NOTHING
+    }
+
     /// Whether to keep a known field that the input has, with a value of `len` bytes.
     #[inline(always)]
     pub(super) fn keeps(&self, field: Field, len: usize) -> Result<bool, Unheld> {
@@ -96,7 +101,7 @@ impl<'a> Value<'a> {
     }
 
     /// Appends the value as JSON. An absent one appends nothing.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(self, out: &mut Buffer) {
         match self {
             Self::Absent => {}

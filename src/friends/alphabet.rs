@@ -1,9 +1,12 @@
 //! The letters of one board, and the short codes that stand for them in its planes.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x32, u8x32, u32x16};
+use fearless_simd::{mask8x32, u8x32, u8x64, u32x16};
 
 use crate::buffer::Buffer;
+use crate::draw::Dice;
 use crate::simd::{VECTOR, first_bytes, load};
 
 pub(super) const LETTERS: u8 = 26;
@@ -40,16 +43,18 @@ impl Alphabet {
     /// The letters in the case of `a` among the first `len` bytes. It reads `vectors` whole vectors.
     #[inline(always)]
     pub(super) fn scan<S: Simd>(simd: S, a: u8, bytes: &[u8], len: usize, vectors: usize) -> Self {
-        let (one, mut found) = (u32x16::splat(simd, 1), u32x16::splat(simd, 0));
+        let mut seen = Seen::new(simd);
         for start in (0..vectors).map(|vector| vector * VECTOR) {
             let outside = !first_bytes(simd, len.saturating_sub(start));
-            let indices: u32x16<S> = ((load(simd, &bytes[start..]) - a) | outside).min(31).bitcast();
-            for shift in [0, 8, 16, 24] {
-                found |= one << ((indices >> shift) & 31);
-            }
+            seen.add(((load(simd, &bytes[start..]) - a) | outside).min(31));
         }
-        let letters = found.to_array().into_iter().fold(0, |all, some| all | some);
-        Self::in_case_of(a, letters & EVERY_LETTER)
+        seen.alphabet(a)
+    }
+
+    /// The first `len` capitals.
+    #[inline(always)]
+    pub(super) fn first(len: usize) -> Self {
+        Self::in_case_of(b'A', (1 << len) - 1)
     }
 
     /// The alphabet of cells that are all letters.
@@ -60,6 +65,27 @@ impl Alphabet {
             letters: cells.iter().fold(0, |all, cell| all | bit(cell)),
             lower: lower.fold(0, |all, cell| all | bit(cell)),
         }
+    }
+
+    /// `len` random capitals, by Floyd's algorithm. For more than half, it chooses those to leave out.
+    #[inline(always)]
+    pub(super) fn random(len: usize, dice: &mut Dice) -> Self {
+        let (all, mut roll, mut chosen) = (usize::from(LETTERS), dice.roll(), 0_u32);
+        for newest in len.max(all - len)..all {
+            let letter = 1 << roll.below(newest + 1);
+            chosen |= select_unpredictable(chosen & letter == 0, letter, 1 << newest);
+        }
+        Self::in_case_of(b'A', if 2 * len > all { EVERY_LETTER ^ chosen } else { chosen })
+    }
+
+    #[inline(always)]
+    pub(super) fn len(self) -> usize {
+        self.letters.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn to_bytes(self) -> [u8; 8] {
+        (u64::from(self.letters) | u64::from(self.lower) << 32).to_le_bytes()
     }
 
     /// The planes that the codes need.
@@ -112,6 +138,30 @@ impl Alphabet {
         let letters = first & EVERY_LETTER;
         let all_lower = if first & ALL_LOWER == 0 { 0 } else { letters };
         Self { letters, lower: if first & SOME_LOWER == 0 { all_lower } else { word() & letters } }
+    }
+}
+
+/// The letters met so far, as a set in each lane.
+pub(super) struct Seen<S: Simd>(u32x16<S>);
+
+impl<S: Simd> Seen<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S) -> Self {
+        Self(u32x16::splat(simd, 0))
+    }
+
+    /// Takes each cell's distance from A, or 31 where it is no letter.
+    #[inline(always)]
+    pub(super) fn add(&mut self, distances: u8x64<S>) {
+        let (one, distances): (_, u32x16<S>) = (u32x16::splat(distances.token(), 1), distances.bitcast());
+        for shift in [0, 8, 16, 24] {
+            self.0 |= one << ((distances >> shift) & 31);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn alphabet(self, a: u8) -> Alphabet {
+        Alphabet::in_case_of(a, self.0.to_array().into_iter().fold(0, |all, some| all | some) & EVERY_LETTER)
     }
 }
 

@@ -6,12 +6,15 @@
 
 mod alphabet;
 mod board;
+mod draw;
 mod encode;
 mod kernel;
+mod pitfalls;
 mod planes;
 mod play;
 pub(crate) mod reference;
 mod score;
+mod sketch;
 mod stage;
 mod transpose;
 
@@ -56,6 +59,11 @@ impl Rules for Friends {
 
     fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
         planes::copy(strip, cursor, batch);
+    }
+
+    #[inline(always)]
+    fn fingerprint(strip: &Strip<'_>, cursor: &mut Cursor) -> u64 {
+        planes::fingerprint(strip, cursor)
     }
 
     fn is_consistent(strip: &Strip<'_>) -> bool {

@@ -1,6 +1,7 @@
 //! Boards in a strip: finding them, copying them, and turning them back into letters.
 
 use fearless_simd::prelude::*;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::alphabet::Alphabet;
 use super::transpose::untranspose;
@@ -36,6 +37,15 @@ pub(super) fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
     }
     target.planes.len += words.len();
     batch.commit(strip.word, strip.depth, size, 1);
+}
+
+#[inline(always)]
+pub(super) fn fingerprint(strip: &Strip<'_>, cursor: &mut Cursor) -> u64 {
+    let (size, alphabet, words) = step(strip, cursor);
+    let label = xxh3_64_with_seed(&alphabet.to_bytes(), u16::from_le_bytes(size.to_bytes()).into());
+    strip.planes[..strip.depth]
+        .iter()
+        .fold(label, |hash, plane| xxh3_64_with_seed(&plane[words.clone()], hash))
 }
 
 pub(super) fn is_consistent(strip: &Strip<'_>) -> bool {

@@ -4,6 +4,7 @@
 
 mod commands;
 mod containers;
+mod datasets;
 mod docs;
 mod explain;
 mod outputs;

@@ -7,9 +7,11 @@ mod containers;
 mod explain;
 mod faults;
 mod formats;
+mod generate;
 mod kernels;
 mod mutation;
 mod packed;
+mod pitfalls;
 mod second_reader;
 mod spellings;
 

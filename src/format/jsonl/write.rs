@@ -20,7 +20,10 @@ pub(crate) fn write<P: Puzzle>(backend: Backend, boards: &Boards<'_>, fields: &F
             write_board::<_, P>(simd, canvas.grid(size), out);
             write_field(b",\"answer\":", fields.get(place, Field::Answer), b"", out);
             write_field(b",\"rounds\":", fields.get(place, Field::Rounds), b"", out);
-            out.push(fields.others(place));
+            let others = fields.others(place);
+            if !others.is_empty() {
+                out.push(others);
+            }
             out.push(b"}\n");
         }
     });

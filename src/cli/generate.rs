@@ -1,0 +1,115 @@
+//! `bitfall gen`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use bitfall::dataset::{Generate, Profile, Recipe, Span};
+use bitfall::{Blocks, Format, Friends, Puzzle, PuzzleKind};
+use indicatif::HumanCount;
+
+use super::Failure;
+use super::layout::LayoutOptions;
+use super::meter::Meter;
+use super::options::{OutputOptions, PuzzleName, ThreadOptions};
+use super::sizes::SizeOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  bitfall gen friends                                     ten mixed boards, as JSON Lines
+  bitfall gen blocks --count 10M --seed 7 -o blocks.bfb   a large packed file
+  bitfall gen friends --profile deep --rows 30 --cols 30 --rounds 200..
+  bitfall gen friends --minimal -o suite.txt --answers answers.txt
+  bitfall gen blocks --count 100k --unique --layout huggingface --prompts -o blocks";
+
+/// Generate boards, with their answers and rounds
+///
+/// Board i depends only on the options, the seed and i: not on the count, the threads, the back end
+/// or the machine. A RANGE is a number, or inclusive as in 2..30.
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The puzzle
+    #[arg(ignore_case = true)]
+    puzzle: PuzzleName,
+    /// The kind of boards
+    #[arg(long, default_value_t, value_enum, ignore_case = true)]
+    profile: Profile,
+    /// How many boards, such as 500, 1_000, 10M or 1e6 [default: 10, or all for exhaustive]
+    #[arg(long, value_name = "N", value_parser = super::count::parse)]
+    count: Option<u64>,
+    /// Draw from this seed; different seeds are independent
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Write a smallest suite of small boards that catches every known mistake
+    #[arg(long, conflicts_with_all = ["profile", "count"])]
+    minimal: bool,
+    #[command(flatten)]
+    sizes: SizeOptions,
+    #[command(flatten)]
+    filters: FilterOptions,
+    #[command(flatten, next_help_heading = "Output")]
+    output: OutputOptions,
+    /// Also write the answers to FILE, one a line
+    #[arg(long, value_name = "FILE", conflicts_with = "layout")]
+    answers: Option<PathBuf>,
+    #[command(flatten)]
+    layout: LayoutOptions,
+    #[command(flatten)]
+    work: ThreadOptions,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Filters")]
+struct FilterOptions {
+    /// Keep only boards with such an answer; an end may be left open, as in 1..
+    #[arg(long, value_name = "RANGE")]
+    answer: Option<Span>,
+    /// Keep only boards with so many rounds
+    #[arg(long, value_name = "RANGE")]
+    rounds: Option<Span>,
+    /// Repeat no board
+    #[arg(long)]
+    unique: bool,
+    /// Keep out the boards of FILE; it may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Failure> {
+    match args.puzzle.into() {
+        PuzzleKind::Friends => generate::<Friends>(args, args.sizes.friends()?),
+        PuzzleKind::Blocks => generate::<Blocks>(args, args.sizes.blocks()?),
+    }
+}
+
+fn generate<P: Puzzle>(args: &Args, sized: Recipe<P>) -> Result<(), Failure> {
+    let (recipe, Args { output, layout, .. }) = (args.recipe(sized), args);
+    let boards = recipe.check().map_err(|error| Failure::Job(error.into()))?;
+    if args.profile == Profile::Exhaustive {
+        let _ = writeln!(io::stderr(), "Going through {} boards", HumanCount(boards));
+    }
+    let answers = output.second_output(args.answers.as_deref())?;
+    let writes_stdout = output.is_stdout() || args.answers.as_deref().is_some_and(super::options::is_dash);
+    let meter = Meter::start("Generated", false, writes_stdout);
+    let job = args.work.job(&meter);
+    let result = if let Some(folder) = layout.folder(output)? {
+        job.generate_folder(&recipe, folder)
+    } else {
+        let format = output.format()?.unwrap_or(Format::Jsonl);
+        let generate = answers.into_iter().fold(Generate::to(output.output(), format), Generate::answers_to);
+        job.generate(&recipe, if layout.prompts { generate.prompts() } else { generate })
+    };
+    meter.finish(result, args.answers.is_none())
+}
+
+impl Args {
+    fn recipe<P: Puzzle>(&self, sized: Recipe<P>) -> Recipe<P> {
+        let FilterOptions { answer, rounds, unique, exclude } = &self.filters;
+        let recipe = self.count.into_iter().fold(sized.profile(self.profile).seed(self.seed), Recipe::count);
+        let recipe = answer.iter().copied().fold(recipe, Recipe::answer);
+        let recipe = rounds.iter().copied().fold(recipe, Recipe::rounds);
+        let recipe = exclude.iter().fold(recipe, Recipe::exclude);
+        let recipe = if *unique { recipe.unique() } else { recipe };
+        if self.minimal { recipe.minimal() } else { recipe }
+    }
+}

@@ -1,0 +1,256 @@
+//! A recipe as a feed of boards.
+//!
+//! Where boards can be rejected, it alternates between two passes over a stretch of indices. The
+//! first finds the attempts to keep; the second draws them again, in full batches, for the stage.
+
+use std::ops::Range;
+
+use super::fingerprints::{self, FingerprintSet};
+use super::plan::Plan;
+use super::recipe::Filter;
+use super::studio::{Find, IsFresh, Pick, Studio};
+use super::{Recipe, RecipeError, minimal};
+use crate::batch::pipeline::Pipeline;
+use crate::batch::stage::{Consume, Feed, MAX_WEIGHT, Origin, Stage};
+use crate::format::fields::{Field, Fields};
+use crate::strip::BATCH_LEN;
+use crate::{Error, Input, Job, Progress, Puzzle, Result, Summary};
+
+/// About the most cells in a chunk that has more than one batch.
+const CHUNK_CELLS: usize = 4 << 20;
+
+/// The most indices in a stretch. The first ones are shorter, so that output starts soon.
+const STRETCH: u64 = 1 << 20;
+
+pub(super) struct Generator<'a, P: Puzzle> {
+    job: &'a Job<'a>,
+    recipe: &'a Recipe<P>,
+    pub(super) plan: Plan<P>,
+    excluded: Vec<Input<'static>>,
+}
+
+impl<'a, P: Puzzle> Generator<'a, P> {
+    pub(super) fn new(job: &'a Job<'a>, recipe: &'a Recipe<P>) -> Result<Self> {
+        Ok(Self {
+            job,
+            recipe,
+            plan: Plan::new(recipe)?,
+            excluded: recipe.excluded.iter().map(Input::path).collect(),
+        })
+    }
+}
+
+impl<P: Puzzle> Feed for Generator<'_, P> {
+    fn inputs(&self) -> &[Input<'_>] {
+        &self.excluded
+    }
+
+    fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
+        let Self { job, recipe, plan, excluded } = self;
+        let excluded = fingerprints::of_files::<P>(job, excluded)?;
+        let seen = (recipe.is_unique && plan.census.is_none()).then(FingerprintSet::default);
+        let mut run = Run { job, plan: &plan, excluded: &excluded, seen, passed: 0, written: 0 };
+        if recipe.is_minimal {
+            let picks = minimal::suite(&plan, job.backend, &|it| !excluded.contains(&it))?;
+            run.write(Picks::Listed(&picks), stage, consume)?;
+        } else if plan.is_sifted {
+            while run.passed < plan.len && run.written < plan.count {
+                let stretch = (3 * run.passed).clamp(BATCH_LEN as u64, STRETCH).min(plan.len - run.passed);
+                let mut picks = run.sift(run.passed..run.passed + stretch)?;
+                picks.truncate(usize::try_from(plan.count - run.written).unwrap_or(usize::MAX));
+                run.write(Picks::Listed(&picks), stage, consume)?;
+            }
+            if run.written == 0 && plan.count > 0 {
+                return Err(RecipeError::NoneKept { boards: plan.len }.into());
+            }
+        } else {
+            run.write(Picks::First(plan.len), stage, consume)?;
+        }
+        Ok(Summary { boards: run.written, ..Summary::default() })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Picks<'a> {
+    /// The first attempt at each of so many boards.
+    First(u64),
+    Listed(&'a [Pick]),
+}
+
+struct Run<'a, P: Puzzle> {
+    job: &'a Job<'a>,
+    plan: &'a Plan<P>,
+    excluded: &'a FingerprintSet,
+    /// The boards so far, if none may be repeated.
+    seen: Option<FingerprintSet>,
+    /// The indices gone through.
+    passed: u64,
+    written: u64,
+}
+
+/// Splits a range into pieces of `len`.
+fn pieces(range: Range<u64>, len: usize) -> impl Iterator<Item = Range<u64>> {
+    range.clone().step_by(len).map(move |start| start..range.end.min(start.saturating_add(len as u64)))
+}
+
+impl<P: Puzzle> Run<'_, P> {
+    /// The attempts to keep, in order.
+    fn sift(&mut self, stretch: Range<u64>) -> Result<Vec<Pick>> {
+        let Self { job, plan, excluded, .. } = *self;
+        let is_fresh = |fingerprint| !excluded.contains(&fingerprint);
+        let needs_fingerprints = self.seen.is_some() || !excluded.is_empty();
+        // A search can be slow, so even a short stretch is shared out.
+        let longest = if plan.census.is_some() { 16 * BATCH_LEN } else { BATCH_LEN };
+        let mut chunks =
+            pieces(stretch.clone(), ((stretch.end - stretch.start) as usize / 64).clamp(1, longest));
+        let (mut picks, mut redrawer) = (Vec::new(), Studio::new(plan, job.backend));
+        Pipeline {
+            threads: job.threads,
+            new_worker: || Studio::new(plan, job.backend),
+            next: |_: &mut Studio<'_, P>, _: &dyn Fn() -> bool| Ok(chunks.next()),
+            work: |studio: &mut Studio<'_, P>,
+                   chunk: Range<u64>,
+                   sifted: &mut Sifted,
+                   _: &dyn Fn(&mut Sifted) -> bool| {
+                let is_fresh = needs_fingerprints.then_some::<IsFresh<'_>>(&is_fresh);
+                sifted.end = chunk.end;
+                if plan.census.is_some() {
+                    for batch in pieces(chunk, BATCH_LEN) {
+                        sifted.finds.extend(
+                            studio.judge(batch.map(Pick::first), is_fresh).filter(|find| find.has_passed),
+                        );
+                    }
+                } else {
+                    sifted.finds.extend(chunk.map(|index| Find::wanted(Pick::first(index))));
+                    studio.search(&mut sifted.finds, is_fresh);
+                }
+            },
+            deliver: |sifted: &mut Sifted| {
+                for find in sifted.finds.drain(..) {
+                    picks.push(self.admit(find, &mut redrawer)?);
+                }
+                self.passed = sifted.end;
+                self.report(self.written + picks.len() as u64);
+                Ok::<_, Error>(())
+            },
+        }
+        .run()?;
+        Ok(picks)
+    }
+
+    /// Takes the next board. Only here, in order, can a repeat be told from the board that it repeats.
+    fn admit(&mut self, mut find: Find, studio: &mut Studio<'_, P>) -> Result<Pick, RecipeError> {
+        if let Some(seen) = &mut self.seen
+            && find.has_passed
+            && !seen.insert(find.fingerprint)
+        {
+            find = Find::wanted(find.pick.later(1));
+            studio.search(
+                std::slice::from_mut(&mut find),
+                Some(&|it| !seen.contains(&it) && !self.excluded.contains(&it)),
+            );
+            seen.insert(find.fingerprint);
+        }
+        let wanted =
+            match (self.plan.filter != Filter::default(), self.seen.is_some() || !self.excluded.is_empty()) {
+                (true, true) => "are new and pass the filters",
+                (true, false) => "pass the filters",
+                (false, _) => "are new",
+            };
+        let (attempts, profile) = (self.plan.max_attempts(), self.plan.profile);
+        find.has_passed.then_some(find.pick).ok_or(RecipeError::TooRare {
+            index: find.pick.index,
+            attempts,
+            profile,
+            wanted,
+        })
+    }
+
+    /// Draws and solves boards, and takes them through the stage.
+    fn write<T: Stage>(
+        &mut self,
+        picks: Picks<'_>,
+        stage: &T,
+        consume: &mut Consume<'_, T::Product>,
+    ) -> Result<()> {
+        type Part<T> = (<T as Stage>::Product, u64);
+        let Self { job, plan, written: first_id, .. } = *self;
+        let len = match picks {
+            Picks::First(len) => len,
+            Picks::Listed(picks) => picks.len() as u64,
+        };
+        let batches = (CHUNK_CELLS / BATCH_LEN / P::limits(&plan.sizes).0).clamp(1, 32);
+        let mut chunks = pieces(0..len, batches * BATCH_LEN);
+        Pipeline {
+            threads: job.threads,
+            new_worker: || (Studio::new(plan, job.backend), Fields::default()),
+            next: |_: &mut (Studio<'_, P>, Fields), _: &dyn Fn() -> bool| Ok(chunks.next()),
+            work: |(studio, fields): &mut (Studio<'_, P>, Fields),
+                   chunk: Range<u64>,
+                   part: &mut Part<T>,
+                   flush: &dyn Fn(&mut Part<T>) -> bool| {
+                for batch in pieces(chunk.clone(), BATCH_LEN) {
+                    match picks {
+                        Picks::First(_) => studio.draw(batch.clone().map(Pick::first)),
+                        Picks::Listed(picks) => {
+                            studio.draw(picks[batch.start as usize..batch.end as usize].iter().copied())
+                        }
+                    }
+                    fields.clear();
+                    if plan.census.is_some() {
+                        fields.set_integers(Field::Id, studio.picks.iter().map(|pick| pick.index));
+                    } else {
+                        fields.set_integers(Field::Id, first_id + batch.start..first_id + batch.end);
+                    }
+                    let boards = studio.batch.boards();
+                    fields.set_outcomes(studio.solver.outcomes::<P>(&boards));
+                    stage.process::<P>(&mut studio.solver, &boards, fields, &mut part.0);
+                    part.1 += boards.len as u64;
+                    if batch.end == chunk.end {
+                        stage.finish(&mut part.0);
+                    } else if T::weight(&part.0) > MAX_WEIGHT {
+                        stage.finish(&mut part.0);
+                        if !flush(part) {
+                            return;
+                        }
+                    }
+                }
+            },
+            deliver: |(product, boards): &mut Part<T>| {
+                let origin = Origin {
+                    file: "<generated>",
+                    puzzle: P::KIND,
+                    is_awaited: false,
+                    boards_before: self.written,
+                };
+                consume(origin, product)?;
+                self.written += std::mem::take(boards);
+                if let Picks::First(_) = picks {
+                    self.passed = self.written;
+                    self.report(self.written);
+                }
+                Ok(())
+            },
+        }
+        .run()
+    }
+
+    fn report(&self, boards: u64) {
+        let boards = boards.min(self.plan.count);
+        // A filtered list ends with its indices or at its count, whichever comes first.
+        let by_count = u128::from(boards) * u128::from(self.plan.len) / u128::from(self.plan.count.max(1));
+        let steps = Some((self.passed.max(by_count as u64), self.plan.len));
+        self.job.report(Progress {
+            done: Summary { boards, ..Summary::default() },
+            total_bytes: None,
+            steps,
+        });
+    }
+}
+
+/// What a chunk of indices has yielded, and where it ends.
+#[derive(Default)]
+struct Sifted {
+    finds: Vec<Find>,
+    end: u64,
+}
