@@ -1,11 +1,14 @@
 //! Arguments, progress and messages. Each command has a file.
 
+mod completions;
 mod convert;
 mod count;
+mod examples;
 mod explain;
 mod failure;
 mod generate;
 mod layout;
+mod man;
 mod meter;
 mod options;
 mod sizes;
@@ -38,14 +41,20 @@ enum Command {
     Explain(explain::Args),
     Gen(generate::Args),
     Stats(stats::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Cli {
     /// Parses the process's arguments, or exits with the help, the version or a usage error.
     pub(crate) fn from_args() -> Self {
+        Self::from_arg_matches(&Self::definition().get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
+    /// The commands and options, from which the help, the manual and the completions are made.
+    fn definition() -> clap::Command {
         let version = format!("{} (back end: {})", env!("CARGO_PKG_VERSION"), Backend::best());
-        let matches = Self::command().version(&*version.leak()).get_matches();
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        Self::command().version(&*version.leak())
     }
 
     pub(crate) fn run(self) -> Result<(), Failure> {
@@ -55,6 +64,8 @@ impl Cli {
             Command::Explain(args) => explain::run(args),
             Command::Gen(args) => generate::run(&args),
             Command::Stats(args) => stats::run(args),
+            Command::Completions(args) => completions::run(&args),
+            Command::Man(args) => man::run(&args),
         }
     }
 }

@@ -7,6 +7,7 @@ mod containers;
 mod datasets;
 mod docs;
 mod explain;
+mod install;
 mod outputs;
 mod spellings;
 mod streams;
