@@ -3,7 +3,8 @@
 use std::{fmt, io};
 
 use crate::dataset::{LayoutError, RecipeError};
-use crate::{Cause, Format, PuzzleKind};
+use crate::parts::FolderError;
+use crate::{Cause, Format, PuzzleKind, Undivided};
 
 /// The result of a job.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -38,6 +39,12 @@ pub enum Error {
     /// A folder cannot be written as asked.
     #[error(transparent)]
     Layout(#[from] LayoutError),
+    /// A job was given a [`Shard`](crate::Shard), but cannot be divided.
+    #[error("{what} cannot be divided into shards: {reason}")]
+    Undivided { what: String, reason: Undivided },
+    /// A job folder cannot be read or written.
+    #[error("{folder}: {problem}")]
+    Folder { folder: String, problem: FolderError },
     /// An input holds one puzzle, where the job or its earlier inputs call for the other.
     #[error("{file} holds {found} boards, but this job is for {expected} boards; it cannot mix the two")]
     WrongPuzzle { file: String, expected: PuzzleKind, found: PuzzleKind },
@@ -60,7 +67,6 @@ pub enum Error {
 
 /// An invalid board and its place.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}:{line}: board {board}: {cause}")]
 #[non_exhaustive]
 pub struct InvalidBoard {
     /// The input's name.
@@ -73,6 +79,19 @@ pub struct InvalidBoard {
     pub cause: Cause,
     /// The offending row or line, cut short if it is long. It may hold control characters.
     pub row: String,
+    /// In a [`Shard`](crate::Shard) of a text file, the bytes before the line at fault. The line and
+    /// the board then count from the shard's start, since it has not read what is before that.
+    pub offset: Option<u64>,
+}
+
+impl fmt::Display for InvalidBoard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, board, cause, .. } = self;
+        match self.offset {
+            Some(offset) => write!(f, "{file}: byte {offset}: board {board} of the shard: {cause}"),
+            None => write!(f, "{file}:{line}: board {board}: {cause}"),
+        }
+    }
 }
 
 /// What is wrong with a packed file.

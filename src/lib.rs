@@ -71,7 +71,7 @@ mod simd;
 mod solver;
 mod strip;
 
-pub use batch::{Convert, Input, Job, Output, Progress, Solve, Summary};
+pub use batch::{Convert, Input, Job, Output, Progress, Shard, ShardError, Solve, Summary, Undivided, parts};
 pub use blocks::Blocks;
 pub use board::Board;
 pub use cause::Cause;

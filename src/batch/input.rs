@@ -17,6 +17,14 @@ use crate::{Error, Result};
 pub struct Input<'a> {
     pub(super) name: String,
     origin: Origin<'a>,
+    part: Option<Part>,
+}
+
+/// What sets a part of a job folder apart from any other file.
+struct Part {
+    /// Whether its boards are numbered on from those of the input before it.
+    is_sequel: bool,
+    check: Box<dyn FnOnce() -> Result<()> + Send>,
 }
 
 enum Origin<'a> {
@@ -26,16 +34,16 @@ enum Origin<'a> {
 }
 
 impl<'a> Input<'a> {
-    /// The file, FIFO or device at `path`.
+    /// The file, FIFO or device at `path`, or all parts of the [job folder](crate::parts) there.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), origin: Origin::Path(path) }
+        Self { name: path.display().to_string(), origin: Origin::Path(path), part: None }
     }
 
     /// Standard input. It bypasses the buffer of [`std::io::stdin`].
     #[must_use]
     pub fn stdin() -> Self {
-        Self { name: "<stdin>".into(), origin: Origin::Stdin }
+        Self { name: "<stdin>".into(), origin: Origin::Stdin, part: None }
     }
 
     /// Any reader, with a name for errors. It needs no buffer.
@@ -48,7 +56,24 @@ impl<'a> Input<'a> {
     /// # Ok::<(), bitfall::Error>(())
     /// ```
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Self {
-        Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
+        Self { name: name.into(), origin: Origin::Reader(Box::new(reader)), part: None }
+    }
+
+    /// Makes it a part of a job folder, which `check` must pass before it is read.
+    pub(super) fn checked_by(
+        self,
+        is_sequel: bool,
+        check: impl FnOnce() -> Result<()> + Send + 'static,
+    ) -> Self {
+        Self { part: Some(Part { is_sequel, check: Box::new(check) }), ..self }
+    }
+
+    pub(super) fn is_part(&self) -> bool {
+        self.part.is_some()
+    }
+
+    pub(super) fn is_sequel(&self) -> bool {
+        self.part.as_ref().is_some_and(|part| part.is_sequel)
     }
 
     /// The path that it was given as.
@@ -66,8 +91,14 @@ impl<'a> Input<'a> {
         metadata.ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
     }
 
-    /// The identity of a regular file. Nothing else is opened, as a FIFO would block.
-    pub(super) fn identity(&self) -> Option<Handle> {
+    /// The identity of a regular file, or of each in a folder.
+    pub(super) fn identities(&self) -> impl Iterator<Item = Handle> {
+        let entries = self.file().and_then(|path| fs::read_dir(path).ok()).into_iter().flatten().flatten();
+        entries.filter_map(|entry| Input::path(entry.path()).identity()).chain(self.identity())
+    }
+
+    /// Nothing but a regular file is opened, as a FIFO would block.
+    fn identity(&self) -> Option<Handle> {
         self.file_len()?;
         match &self.origin {
             Origin::Path(path) => Handle::from_path(path).ok(),
@@ -82,6 +113,7 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn open(self) -> Result<(String, Opened<'a>)> {
+        self.part.map_or(Ok(()), |part| (part.check)())?;
         let file = match self.origin {
             Origin::Path(path) => File::open(path),
             Origin::Stdin => Handle::stdin().and_then(|stdin| stdin.as_file().try_clone()),

@@ -10,7 +10,7 @@ use super::stage::{Feed, Stage};
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::{BATCH_LEN, Batch, Boards};
-use crate::{Backend, Board, Input, Outcome, Puzzle, PuzzleKind, Result};
+use crate::{Backend, Board, Input, Outcome, Puzzle, PuzzleKind, Result, Shard};
 
 /// How to work through many boards. Results never depend on the threads or the back end.
 ///
@@ -26,6 +26,7 @@ pub struct Job<'a> {
     pub(crate) threads: Option<NonZero<usize>>,
     pub(crate) backend: Backend,
     pub(crate) puzzle: Option<PuzzleKind>,
+    pub(crate) shard: Shard,
     pub(crate) on_progress: Option<Box<dyn Fn(Progress) + Sync + 'a>>,
 }
 
@@ -47,7 +48,7 @@ pub struct Summary {
 pub struct Progress {
     /// What has been done so far.
     pub done: Summary,
-    /// The bytes of all inputs, if all are regular files.
+    /// The bytes of all inputs, or a shard's share of them, if all are regular files.
     pub total_bytes: Option<u64>,
     /// In a job that generates its boards: the steps taken, and all that it takes.
     pub steps: Option<(u64, u64)>,
@@ -81,15 +82,22 @@ impl<'a> Job<'a> {
         Self { puzzle: Some(puzzle), ..self }
     }
 
+    /// Does only this part of the work, at the cost of that part alone. A recipe is divided by its
+    /// boards, and inputs by their bytes.
+    #[must_use]
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
     /// Calls `report` every megabyte or two of input, from one thread at a time.
     #[must_use]
     pub fn on_progress(self, report: impl Fn(Progress) + Sync + 'a) -> Self {
         Self { on_progress: Some(Box::new(report)), ..self }
     }
 
-    /// The same settings, for a side job that reports no progress.
+    /// The same settings, for a side job that is done whole and reports no progress.
     pub(crate) fn quiet(&self) -> Self {
-        Self { on_progress: None, ..*self }
+        Self { on_progress: None, shard: Shard::WHOLE, ..*self }
     }
 
     pub(crate) fn report(&self, progress: Progress) {
@@ -105,7 +113,7 @@ impl<'a> Job<'a> {
     pub fn answers<'i>(&self, input: impl Into<Input<'i>>) -> Result<Vec<u16>> {
         let mut answers = Vec::new();
         let scan = Scan::new(self, [input]);
-        scan.run(&CollectAnswers(Selection::NOTHING), &mut |_, some| {
+        scan.run(&CollectAnswers, &mut |_, some| {
             answers.append(some);
             Ok(())
         })?;
@@ -156,17 +164,18 @@ impl fmt::Debug for Job<'_> {
         job.field("threads", &self.threads)
             .field("backend", &self.backend)
             .field("puzzle", &self.puzzle)
+            .field("shard", &self.shard)
             .finish_non_exhaustive()
     }
 }
 
-struct CollectAnswers(Selection);
+pub(super) struct CollectAnswers;
 
 impl Stage for CollectAnswers {
     type Product = Vec<u16>;
 
     fn selection(&self) -> &Selection {
-        &self.0
+        Selection::nothing()
     }
 
     fn process<P: Puzzle>(

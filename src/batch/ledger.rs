@@ -18,13 +18,37 @@ pub(super) struct Part<Product> {
 /// What has been delivered of one input. Only here, in order, are line and board numbers known.
 #[derive(Default)]
 pub(super) struct Ledger<'a> {
-    file: &'a str,
+    pub(super) file: &'a str,
+    pub(super) boards_in_earlier_parts: u64,
     pub(super) bytes: u64,
     lines: u64,
     valid: u64,
     invalid: u64,
     /// The valid boards before the last fault, if the rows after that fault are part of it.
     open_fault: Option<u64>,
+    /// In a shard that does not start with the input.
+    offsets: Option<Offsets<'a>>,
+}
+
+/// Finds where lines start, going on from the last that was asked for.
+struct Offsets<'a> {
+    bytes: &'a [u8],
+    line_end: u8,
+    line: u64,
+    offset: usize,
+}
+
+impl Offsets<'_> {
+    /// `chunk` is the number and the offset of an earlier line, to start from if that is nearer.
+    fn find(&mut self, line: u64, chunk: (u64, u64)) -> u64 {
+        if !(chunk.0..=line).contains(&self.line) {
+            (self.line, self.offset) = (chunk.0, chunk.1 as usize);
+        }
+        let ends = memchr::memchr_iter(self.line_end, &self.bytes[self.offset..]);
+        self.offset += ends.take((line - self.line) as usize).last().map_or(0, |end| end + 1);
+        self.line = line;
+        self.offset as u64
+    }
 }
 
 impl<'a> Ledger<'a> {
@@ -32,9 +56,25 @@ impl<'a> Ledger<'a> {
         Self { file, ..Self::default() }
     }
 
+    /// Starts at a shard's first record in the mapped `bytes`.
+    pub(super) fn start_at(&mut self, offset: u64, bytes: &'a [u8], line_end: u8) {
+        self.bytes = offset;
+        if offset > 0 {
+            // Stray rows here are left over from a fault of the shard before.
+            self.open_fault = Some(0);
+            self.offsets = Some(Offsets { bytes, line_end, line: 0, offset: offset as usize });
+        }
+    }
+
+    /// Starts at a row of a Parquet file.
+    #[cfg(feature = "parquet")]
+    pub(super) fn start_at_row(&mut self, row: u64) {
+        self.lines = row;
+    }
+
     /// The boards so far, valid or not.
     pub(super) fn boards(&self) -> u64 {
-        self.valid + self.invalid
+        self.boards_in_earlier_parts + self.valid + self.invalid
     }
 
     /// Reports a part's faults and counts it in, leaving it empty.
@@ -75,14 +115,26 @@ impl<'a> Ledger<'a> {
             Fault::Stray { line, row } if boards_before == 0 => (line, 1, Cause::NoSizeLine, row),
             Fault::Stray { line, row } => (line, boards_before, Cause::SurplusRow, row),
             Fault::Field { line, unheld } => {
-                return Some(Error::Unheld { file, line: line.map(|line| self.lines + line + 1), unheld });
+                return Some(Error::Unheld {
+                    file,
+                    line: line.filter(|_| self.offsets.is_none()).map(|line| self.lines + line + 1),
+                    unheld,
+                });
             }
             Fault::Ended(count) if count.boards == boards_before => return None,
             Fault::Ended(count) => {
                 let (line, board) = (count.line + 1, count.boards.min(boards_before) + 1);
                 let cause = Cause::CountMismatch { given: count.boards, found: boards_before };
                 return Some(
-                    Box::new(InvalidBoard { file, line, board, cause, row: count.boards.to_string() }).into(),
+                    Box::new(InvalidBoard {
+                        file,
+                        line,
+                        board,
+                        cause,
+                        row: count.boards.to_string(),
+                        offset: None,
+                    })
+                    .into(),
                 );
             }
             Fault::Damage { offset, damage } => return Some(Error::Damaged { file, offset, damage }),
@@ -99,6 +151,8 @@ impl<'a> Ledger<'a> {
             }
             cause => cause,
         };
-        Some(Box::new(InvalidBoard { file, line: self.lines + line + 1, board, cause, row }).into())
+        let (line, board) = (self.lines + line, self.boards_in_earlier_parts + board);
+        let offset = self.offsets.as_mut().map(|offsets| offsets.find(line, (self.lines, self.bytes)));
+        Some(Box::new(InvalidBoard { file, line: line + 1, board, cause, row, offset }).into())
     }
 }

@@ -15,8 +15,11 @@ mod output;
 mod pages;
 #[cfg(feature = "parquet")]
 mod parquet;
+pub mod parts;
 pub(crate) mod pipeline;
 pub(crate) mod scan;
+mod shard;
+pub(crate) mod share;
 #[cfg(unix)]
 mod sigbus;
 pub(crate) mod sink;
@@ -29,3 +32,4 @@ pub use export::{Convert, Solve};
 pub use input::Input;
 pub use job::{Job, Progress, Summary};
 pub use output::Output;
+pub use shard::{Shard, ShardError, Undivided};

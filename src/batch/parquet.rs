@@ -1,12 +1,13 @@
 //! A Parquet input, which is read from its end and then in any order.
 
 use std::io::{self, BufReader, Read, Seek};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::file::reader::{ChunkReader, Length};
 
+use super::ledger::Ledger;
 use super::mapping::{Copier, Mapping};
 use super::scan::{OnEvent, Pass};
 use super::source::Opened;
@@ -15,17 +16,29 @@ use crate::format::parquet::{Cursor, DIALECT, RowFile, Rows};
 use crate::format::{Chunk, Event, Fault, Reader};
 use crate::grid::Grid;
 use crate::puzzle::with_puzzle;
-use crate::{Error, Puzzle, Result};
+use crate::{Error, Puzzle, Result, Undivided};
 
 impl<T: Stage> Pass<'_, '_, T> {
-    pub(super) fn read_parquet(&mut self, name: &str, opened: Opened<'_>) -> Result<()> {
+    pub(super) fn read_parquet(
+        &mut self,
+        name: &str,
+        opened: Opened<'_>,
+        range: Option<Range<u64>>,
+    ) -> Result<()> {
+        if range.is_some() && matches!(opened, Opened::Streamed(_)) {
+            return Err(Error::Undivided { what: name.into(), reason: Undivided::Stream });
+        }
         let (storage, stored) =
             Storage::new(opened).map_err(|error| Error::Read { file: name.into(), error })?;
         let mapping = Arc::clone(&storage.0);
         let file = RowFile::open(name, storage, self.stage.selection(), self.job.backend)?;
-        let mut chunks = file.chunks(stored);
-        with_puzzle!(self.job.puzzle.unwrap_or(file.puzzle()), P => self.read_chunks::<P, Cursor, Rows>(
-            name,
+        let mut chunks = file
+            .chunks(stored)
+            .filter(|rows| range.as_ref().is_none_or(|range| range.contains(&rows.offset)))
+            .peekable();
+        let mut ledger = Ledger::new(name);
+        ledger.start_at_row(chunks.peek().map_or(0, |rows| rows.before));
+        with_puzzle!(self.job.puzzle.unwrap_or(file.puzzle()), P => self.read_chunks::<P, Cursor, Rows>(ledger,
             Some(&mapping),
             |_, _| Ok(chunks.next()),
             |cursor, rows, reader, on| Ok((rows.bytes, read::<P>(&file, cursor, &rows, reader, on)?)),

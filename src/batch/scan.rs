@@ -1,12 +1,13 @@
 //! Takes inputs through the pipeline.
 
 use std::io;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::container::{Contents, unwrap};
 use super::ledger::{Ledger, Part};
 use super::mapping::Mapping;
 use super::pipeline::Pipeline;
+use super::share::{Share, shares};
 use super::source::{Opened, Source, Span};
 use super::stage::{Consume, Feed, MAX_WEIGHT, Origin, Stage};
 use crate::buffer::Buffer;
@@ -38,6 +39,8 @@ pub(super) struct Pass<'a, 'c, T: Stage> {
     on_invalid: Option<&'a OnInvalid<'a>>,
     progress: Progress,
     consume: &'a mut Consume<'c, T::Product>,
+    /// The boards in the earlier parts of a job folder.
+    boards_before: u64,
 }
 
 struct Worker<'a, Local> {
@@ -61,31 +64,38 @@ impl Feed for Scan<'_, '_> {
 
     fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
         let Self { job, inputs, on_invalid } = self;
-        let total_bytes = inputs.iter().map(Input::file_len).sum();
+        let shares = shares(inputs, job.shard)?;
+        let len = |(input, range): &Share<'_>| {
+            range.clone().map(|range| range.end - range.start).or_else(|| input.file_len())
+        };
+        let total_bytes = shares.iter().map(len).sum();
         let progress = Progress { done: Summary::default(), total_bytes, steps: None };
-        let mut pass = Pass { job, stage, on_invalid, progress, consume };
-        inputs.into_iter().try_for_each(|input| pass.read(input))?;
+        let mut pass = Pass { job, stage, on_invalid, progress, consume, boards_before: 0 };
+        shares.into_iter().try_for_each(|share| pass.read(share))?;
         Ok(pass.progress.done)
     }
 }
 
 impl<T: Stage> Pass<'_, '_, T> {
-    fn read(&mut self, input: Input<'_>) -> Result<()> {
+    fn read(&mut self, (input, range): Share<'_>) -> Result<()> {
+        if !input.is_sequel() {
+            self.boards_before = 0;
+        }
         let (file, mut opened) = input.open()?;
         if let Opened::Streamed(stream) = &mut opened {
             stream.is_steady = self.stage.needs_steady_cuts();
         }
         match unwrap(&file, opened)? {
-            Contents::Bytes(mut opened) => self.read_bytes(&file, &mut opened).map_err(|error| {
+            Contents::Bytes(mut opened) => self.read_bytes(&file, &mut opened, range).map_err(|error| {
                 let damage = matches!(error, Error::Invalid(_)).then(|| opened.find_damage()).flatten();
                 damage.map_or(error, |error| Error::Read { file: file.clone(), error })
             }),
             #[cfg(feature = "parquet")]
-            Contents::Parquet(opened) => self.read_parquet(&file, opened),
+            Contents::Parquet(opened) => self.read_parquet(&file, opened, range),
         }
     }
 
-    fn read_bytes(&mut self, file: &str, opened: &mut Opened<'_>) -> Result<()> {
+    fn read_bytes(&mut self, file: &str, opened: &mut Opened<'_>, range: Option<Range<u64>>) -> Result<()> {
         let patience = match (self.on_invalid, self.job.puzzle) {
             (None, _) => Patience::None,
             (Some(_), Some(_)) => Patience::ForFormat,
@@ -104,9 +114,12 @@ impl<T: Stage> Pass<'_, '_, T> {
             .filter(|mapping| *dialect != Dialect::Packed && !mapping.is_cheap_in_place())
             .map(|mapping| |offset, into: &mut [u8]| mapping.copy_at(offset, into));
         let mut cutter = Cutter::new(dialect, puzzle);
-        with_puzzle!(puzzle, P => self.read_chunks::<P, Buffer, Span>(
-            file,
-            mapping,
+        let mut ledger = Ledger::new(file);
+        if let Some(range) = range {
+            let (bytes, start) = source.confine(&mut cutter, range)?;
+            ledger.start_at(start, bytes, cutter.line_end());
+        }
+        with_puzzle!(puzzle, P => self.read_chunks::<P, Buffer, Span>(ledger, mapping,
             |buffer, wait| source.next(&mut cutter, buffer, wait),
             |buffer, span, reader, on| {
                 let chunk = span.chunk(mapping, copy.as_ref().map(|copy| copy as _), buffer);
@@ -119,16 +132,17 @@ impl<T: Stage> Pass<'_, '_, T> {
     /// bytes and the lines of a chunk.
     pub(super) fn read_chunks<P: Puzzle, Local: Default, Chunk>(
         &mut self,
-        file: &str,
+        mut ledger: Ledger<'_>,
         mapping: Option<&Mapping>,
         mut next: impl FnMut(&mut Local, &dyn Fn() -> bool) -> Result<Option<Chunk>> + Send,
         read: impl Fn(&mut Local, Chunk, &mut Reader<'_>, &mut OnEvent<'_>) -> io::Result<(u64, u64)> + Sync,
     ) -> Result<()> {
         type Done<Product> = (Part<Product>, Option<io::Error>);
-        let &mut Self { job, stage, on_invalid, ref mut progress, ref mut consume } = self;
+        let &mut Self { job, stage, on_invalid, ref mut progress, ref mut consume, boards_before } = self;
+        let file = ledger.file;
+        ledger.boards_in_earlier_parts = boards_before;
         let origin =
-            Origin { file, puzzle: P::KIND, is_awaited: progress.total_bytes.is_none(), boards_before: 0 };
-        let mut ledger = Ledger::new(file);
+            Origin { file, puzzle: P::KIND, is_awaited: progress.total_bytes.is_none(), boards_before };
         Pipeline {
             threads: job.threads,
             new_worker: || Worker {
@@ -171,7 +185,9 @@ impl<T: Stage> Pass<'_, '_, T> {
                 Ok(())
             },
         }
-        .run()
+        .run()?;
+        self.boards_before = ledger.boards();
+        Ok(())
     }
 }
 

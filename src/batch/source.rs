@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 
 use super::mapping::Mapping;
 use super::stream::Stream;
@@ -9,7 +10,7 @@ use crate::buffer::Buffer;
 use crate::cause::MAX_RECORD;
 use crate::format::{Chunk, CopyAt, Cutter, Detected, Patience, detect};
 use crate::grid::Grid;
-use crate::{Damage, Error, Format, Result};
+use crate::{Damage, Error, Format, Result, Undivided};
 
 /// The bytes in a chunk of a mapped file: enough that threads seldom meet.
 const MAPPED_CHUNK: usize = 2 << 20;
@@ -76,6 +77,8 @@ pub(super) struct Source<'s, 'a> {
     name: &'s str,
     supply: Supply<'s, 'a>,
     offset: u64,
+    /// Where a shard's records end.
+    end: u64,
 }
 
 enum Supply<'s, 'a> {
@@ -89,7 +92,7 @@ impl<'s, 'a> Source<'s, 'a> {
             Opened::Mapped(mapping) => Supply::Mapped(mapping),
             Opened::Streamed(stream) => Supply::Streamed(stream),
         };
-        Self { name, supply, offset: 0 }
+        Self { name, supply, offset: 0, end: u64::MAX }
     }
 
     pub(super) fn mapping(&self) -> Option<&'s Mapping> {
@@ -139,6 +142,21 @@ impl<'s, 'a> Source<'s, 'a> {
         }
     }
 
+    /// Keeps to the records that start within `range`. Returns the whole input, and where the first is.
+    pub(super) fn confine(&mut self, cutter: &mut Cutter, range: Range<u64>) -> Result<(&'s [u8], u64)> {
+        let undivided = |reason| Error::Undivided { what: self.name.into(), reason };
+        let bytes = match self.mapping() {
+            Some(mapping) => mapping.bytes(),
+            // An empty file cannot be mapped.
+            None if self.available() == (&[], true) => return Ok((&[], 0)),
+            None => return Err(undivided(Undivided::Stream)),
+        };
+        cutter.check_divisible().map_err(undivided)?;
+        Range { start: self.offset, end: self.end } =
+            cutter.confine(bytes, range).map_err(|fault| self.damaged(fault))?;
+        Ok((bytes, self.offset))
+    }
+
     /// Takes the next chunk. A stream's chunk moves into `buffer`. See
     /// [`Pipeline::next`](super::pipeline::Pipeline::next) for `wait`.
     pub(super) fn next(
@@ -147,6 +165,10 @@ impl<'s, 'a> Source<'s, 'a> {
         buffer: &mut Buffer,
         wait: &dyn Fn() -> bool,
     ) -> Result<Option<Span>> {
+        let left = usize::try_from(self.end.saturating_sub(self.offset)).unwrap_or(usize::MAX);
+        if left == 0 {
+            return Ok(None);
+        }
         // A steady stream is cut where the same bytes would be in a mapped file.
         let is_steady = !matches!(&self.supply, Supply::Streamed(stream) if !stream.is_steady);
         self.fill(STREAM_CHUNK + if is_steady { MAPPED_CHUNK } else { 0 }, None)?;
@@ -154,8 +176,8 @@ impl<'s, 'a> Source<'s, 'a> {
             let (bytes, is_last) = self.available();
             let known = bytes.len();
             // Any other takes all that is whole, so that little has to be copied to the next chunk.
-            let target = if is_steady { MAPPED_CHUNK } else { known.max(1) };
-            let len = cutter.cut(bytes, target, is_last).map_err(|fault| self.damaged(fault))?;
+            let target = if is_steady { MAPPED_CHUNK.min(left) } else { known.max(1) };
+            let len = cutter.cut(bytes, target, is_last).map_err(|fault| self.damaged(fault))?.min(left);
             if len > 0 {
                 let span = Span { offset: self.offset, len, stored: self.stored(len), known, is_last };
                 self.take(len, buffer);

@@ -66,6 +66,11 @@ pub(crate) struct Origin<'a> {
 }
 
 impl Origin<'_> {
+    /// For products that come from no input.
+    pub(crate) fn nowhere(puzzle: PuzzleKind) -> Self {
+        Self { file: "<generated>", puzzle, is_awaited: false, boards_before: 0 }
+    }
+
     /// Refuses boards of another puzzle.
     pub(crate) fn expect(self, expected: PuzzleKind) -> Result<()> {
         if self.puzzle == expected {

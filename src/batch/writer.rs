@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
             // Nothing would be kept of the work before a missing input, so none is done.
             inputs.iter().try_for_each(Input::check_exists)?;
         }
-        for input in inputs.iter().filter_map(Input::identity) {
+        for input in inputs.iter().flat_map(Input::identities) {
             answers.iter().chain([&main]).try_for_each(|sink| sink.refuse_if_input(&input))?;
         }
         Ok(Self {

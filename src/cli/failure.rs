@@ -6,28 +6,50 @@ use bitfall::shell::{self, printable};
 use bitfall::{Error, InvalidBoard};
 use console::style;
 
-/// Why a command exits with status 2.
+/// Why a command exits with a status other than 0.
 #[derive(Debug)]
 pub(crate) enum Failure {
     Usage(String),
     Job(Error),
     /// The faults have been shown already.
     Reported,
+    /// The job is done, and its report shows that something checked was wrong.
+    Wrong,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Job(error)
+    }
 }
 
 impl Failure {
+    pub(crate) fn status(&self) -> u8 {
+        if matches!(self, Self::Wrong) { 1 } else { 2 }
+    }
+
+    /// Ends a command whose findings have been shown.
+    pub(super) fn from_status(status: u8) -> Result<(), Self> {
+        match status {
+            0 => Ok(()),
+            1 => Err(Self::Wrong),
+            _ => Err(Self::Reported),
+        }
+    }
+
     pub(crate) fn report(&self) {
         match self {
             Self::Usage(message) => show(message, None),
             Self::Job(Error::Invalid(board)) => report_invalid(board),
             Self::Job(error) => show(&error.to_string(), hint(error).map(|hint| ("hint:".into(), hint))),
-            Self::Reported => {}
+            Self::Reported | Self::Wrong => {}
         }
     }
 }
 
 pub(super) fn report_invalid(board: &InvalidBoard) {
-    show(&board.to_string(), Some((format!("{} |", board.line), board.row.clone())));
+    let gutter = if board.offset.is_some() { "|".into() } else { format!("{} |", board.line) };
+    show(&board.to_string(), Some((gutter, board.row.clone())));
 }
 
 fn hint(error: &Error) -> Option<String> {

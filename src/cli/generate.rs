@@ -4,13 +4,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use bitfall::dataset::{Generate, Profile, Recipe, Span};
-use bitfall::{Blocks, Format, Friends, Puzzle, PuzzleKind};
+use bitfall::parts::{Content, Ticket};
+use bitfall::{Blocks, Format, Friends, Output, Puzzle, PuzzleKind, Shard};
 use indicatif::HumanCount;
 
 use super::Failure;
 use super::layout::LayoutOptions;
 use super::meter::Meter;
 use super::options::{OutputOptions, PuzzleName, ThreadOptions};
+use super::parts::ShardOption;
 use super::sizes::SizeOptions;
 
 const EXAMPLES: &str = "\
@@ -19,7 +21,8 @@ Examples:
   bitfall gen blocks --count 10M --seed 7 -o blocks.bfb   a large packed file
   bitfall gen friends --profile deep --rows 30 --cols 30 --rounds 200..
   bitfall gen friends --minimal -o suite.txt --answers answers.txt
-  bitfall gen blocks --count 100k --unique --layout huggingface --prompts -o blocks";
+  bitfall gen blocks --count 100k --unique --layout huggingface --prompts -o blocks
+  bitfall gen friends --count 1B --format packed -o set/  in parts; run it again to resume";
 
 /// Generate boards, with their answers and rounds
 ///
@@ -56,6 +59,8 @@ pub(super) struct Args {
     layout: LayoutOptions,
     #[command(flatten)]
     work: ThreadOptions,
+    #[command(flatten)]
+    shard: ShardOption,
 }
 
 #[derive(Debug, clap::Args)]
@@ -91,13 +96,33 @@ fn generate<P: Puzzle>(args: &Args, sized: Recipe<P>) -> Result<(), Failure> {
     let answers = output.second_output(args.answers.as_deref())?;
     let writes_stdout = output.is_stdout() || args.answers.as_deref().is_some_and(super::options::is_dash);
     let meter = Meter::start("Generated", false, writes_stdout);
-    let job = args.work.job(&meter);
+    let job = |shard| args.work.job(&meter).shard(shard);
+    let to = |output, format| {
+        let generate = Generate::to(output, format);
+        if layout.prompts { generate.prompts() } else { generate }
+    };
     let result = if let Some(folder) = layout.folder(output)? {
-        job.generate_folder(&recipe, folder)
+        if args.shard.shard() != Shard::WHOLE {
+            return Err(Failure::Usage("a layout is written whole; shard into a job folder with -o DIR/, then run `convert DIR --layout`".into()));
+        }
+        job(Shard::WHOLE).generate_folder(&recipe, folder)
+    } else if let Some(folder) = output.job_folder() {
+        if answers.is_some() {
+            return Err(Failure::Usage(
+                "a job folder keeps the answers with the boards; give --answers to `merge`".into(),
+            ));
+        }
+        let format = output.named_format().unwrap_or(Format::Jsonl);
+        let command =
+            format!("gen {recipe} --format {format}{}", if layout.prompts { " --prompts" } else { "" });
+        let ticket =
+            args.filters.exclude.iter().fold(Ticket::new(command, Content::Generated(format)), Ticket::input);
+        return args.shard.run_in(folder, ticket, recipe.parts(), &meter, |shard, file| {
+            Ok(job(shard).generate(&recipe, to(Output::path(file), format))?.into())
+        });
     } else {
-        let format = output.format()?.unwrap_or(Format::Jsonl);
-        let generate = answers.into_iter().fold(Generate::to(output.output(), format), Generate::answers_to);
-        job.generate(&recipe, if layout.prompts { generate.prompts() } else { generate })
+        let generate = to(output.output(), output.format()?.unwrap_or(Format::Jsonl));
+        job(args.shard.shard()).generate(&recipe, answers.into_iter().fold(generate, Generate::answers_to))
     };
     meter.finish(result, args.answers.is_none())
 }

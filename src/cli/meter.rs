@@ -1,7 +1,7 @@
 //! The progress bar and the closing line. Both appear only on a terminal.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use bitfall::{Error, Job, Progress, Summary};
@@ -11,6 +11,9 @@ use super::Failure;
 
 /// A job that ends sooner shows no bar, which would only flicker.
 const DELAY: Duration = Duration::from_millis(20);
+
+/// The steps of the bar in each part of a job.
+const PART_STEPS: u64 = 1 << 32;
 
 const WITH_TOTAL: &str = "{wide_bar:.cyan/blue} {percent:>3}%  {msg}  {eta} left";
 const WITHOUT_TOTAL: &str = "{spinner:.cyan} {msg}  {elapsed}";
@@ -22,21 +25,41 @@ pub(super) struct Meter {
     /// False where the bar would be drawn over typed boards or printed results.
     has_room: bool,
     bar: OnceLock<ProgressBar>,
+    /// In a job of several parts: those before the running one, all of them, and the boards so far.
+    parts: Mutex<(usize, usize, u64)>,
 }
 
 impl Meter {
     pub(super) fn start(verb: &'static str, is_typed: bool, writes_stdout: bool) -> Self {
         let has_room =
             io::stderr().is_terminal() && !is_typed && !(writes_stdout && io::stdout().is_terminal());
-        Self { verb, started: Instant::now(), is_typed, has_room, bar: OnceLock::new() }
+        Self {
+            verb,
+            started: Instant::now(),
+            is_typed,
+            has_room,
+            bar: OnceLock::new(),
+            parts: Mutex::new((0, 1, 0)),
+        }
     }
 
     pub(super) fn attach<'a>(&'a self, job: Job<'a>) -> Job<'a> {
         if self.has_room { job.on_progress(|progress| self.update(progress)) } else { job }
     }
 
-    fn update(&self, Progress { done, total_bytes, steps, .. }: Progress) {
+    /// Makes the bar run on through the parts of a job, and not start over with each.
+    pub(super) fn start_part(&self, before: usize, parts: usize, boards_before: u64) {
+        *self.parts.lock().unwrap_or_else(PoisonError::into_inner) = (before, parts, boards_before);
+    }
+
+    fn update(&self, Progress { mut done, total_bytes, steps, .. }: Progress) {
+        let (before, parts, boards_before) = *self.parts.lock().unwrap_or_else(PoisonError::into_inner);
         let (position, end) = steps.map_or((done.bytes, total_bytes), |(taken, all)| (taken, Some(all)));
+        let of_part =
+            u128::from(position) * u128::from(PART_STEPS) / u128::from(end.unwrap_or(u64::MAX).max(1));
+        let (position, end) =
+            (before as u64 * PART_STEPS + of_part as u64, end.map(|_| parts as u64 * PART_STEPS));
+        done.boards += boards_before;
         let elapsed = self.started.elapsed();
         if elapsed < DELAY {
             return;

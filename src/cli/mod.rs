@@ -9,8 +9,10 @@ mod failure;
 mod generate;
 mod layout;
 mod man;
+mod merge;
 mod meter;
 mod options;
+mod parts;
 mod sizes;
 mod solve;
 mod stats;
@@ -43,6 +45,7 @@ enum Command {
     Stats(stats::Args),
     Completions(completions::Args),
     Man(man::Args),
+    Merge(merge::Args),
 }
 
 impl Cli {
@@ -66,6 +69,7 @@ impl Cli {
             Command::Stats(args) => stats::run(args),
             Command::Completions(args) => completions::run(&args),
             Command::Man(args) => man::run(&args),
+            Command::Merge(args) => merge::run(&args),
         }
     }
 }

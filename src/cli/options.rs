@@ -27,6 +27,11 @@ pub(super) struct WorkOptions {
 }
 
 impl WorkOptions {
+    /// The one of these options that results depend on, for a job's ticket.
+    pub(super) fn spelled(&self) -> String {
+        self.puzzle.map(|name| format!(" --puzzle {}", PuzzleKind::from(name))).unwrap_or_default()
+    }
+
     pub(super) fn job<'a>(&self, meter: &'a Meter) -> Job<'a> {
         self.puzzle.map(PuzzleKind::from).into_iter().fold(self.threads.job(meter), Job::puzzle)
     }
@@ -95,6 +100,11 @@ impl OutputOptions {
         self.output.as_deref().filter(|path| !is_dash(path))
     }
 
+    /// The job folder that `-o DIR/` names.
+    pub(super) fn job_folder(&self) -> Option<&Path> {
+        self.path().filter(|path| super::parts::is_folder(path))
+    }
+
     pub(super) fn is_stdout(&self) -> bool {
         self.path().is_none()
     }
@@ -128,12 +138,17 @@ impl OutputOptions {
 
     /// The format that was asked for, by name or by extension.
     pub(super) fn format(&self) -> Result<Option<Format>, Failure> {
+        self.format_or(None)
+    }
+
+    /// Like [`OutputOptions::format`], with a format for when none was asked for.
+    pub(super) fn format_or(&self, usual: Option<Format>) -> Result<Option<Format>, Failure> {
         let format = match (self.named_format(), self.path().and_then(Format::from_path)) {
             (Some(Format::Csv), Some(Format::Tsv)) => Some(Format::Tsv),
             (named, by_extension) => named.or(by_extension),
         };
-        match (format, self.path().and_then(foreign_extension)) {
-            (None, Some(extension)) => Err(Failure::Usage(format!(
+        match (format.or(usual), self.path().and_then(foreign_extension).filter(|_| format.is_none())) {
+            (_, Some(extension)) => Err(Failure::Usage(format!(
                 "bitfall does not write .{extension} files; use {EXTENSIONS}, or give --format"
             ))),
             (Some(format), _) if format.is_binary() && self.is_stdout() && io::stdout().is_terminal() => {
@@ -142,7 +157,7 @@ impl OutputOptions {
                     "the {format} format is binary; give -o FILE.{extension} or redirect the output"
                 )))
             }
-            _ => Ok(format),
+            (format, _) => Ok(format),
         }
     }
 }

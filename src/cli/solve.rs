@@ -1,13 +1,16 @@
 //! `bitfall solve`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bitfall::{Format, Solve};
+use bitfall::parts::{Content, Ticket};
+use bitfall::{Format, Output, Shard, Solve, shell};
 
 use super::failure::{self, Failure};
 use super::meter::Meter;
 use super::options::{self, DropOptions, OutputOptions, WorkOptions};
+use super::parts::{self, ShardOption};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,20 +37,40 @@ pub(super) struct Args {
     keep_going: bool,
     #[command(flatten)]
     work: WorkOptions,
+    #[command(flatten)]
+    shard: ShardOption,
 }
 
-pub(super) fn run(Args { files, output, dropped, keep_going, work }: Args) -> Result<(), Failure> {
+pub(super) fn run(Args { files, output, dropped, keep_going, work, shard }: Args) -> Result<(), Failure> {
     let meter = Meter::start("Solved", options::is_typed(&files), output.is_stdout());
     let saw_invalid = AtomicBool::new(false);
-    let solve = Solve::to(output.output()).format(output.format()?.unwrap_or(Format::Text));
-    let mut solve = dropped.names().fold(solve, Solve::drop_field);
-    if keep_going {
-        solve = solve.keep_going(|board| {
-            saw_invalid.store(true, Ordering::Relaxed);
-            meter.suspend(|| failure::report_invalid(board));
+    let solve = |shard: Shard, output: Output<'static>, format: Format| {
+        let mut solve = dropped.names().fold(Solve::to(output).format(format), Solve::drop_field);
+        if keep_going {
+            solve = solve.keep_going(|board| {
+                saw_invalid.store(true, Ordering::Relaxed);
+                meter.suspend(|| failure::report_invalid(board));
+            });
+        }
+        work.job(&meter).shard(shard).solve(options::inputs(&files), solve)
+    };
+    if let Some(folder) = output.job_folder() {
+        let format = output.named_format().unwrap_or(Format::Text);
+        let drops: BTreeSet<_> =
+            dropped.names().map(|name| format!(" --drop={}", shell::word(name))).collect();
+        let flags = [
+            work.spelled(),
+            drops.into_iter().collect(),
+            if keep_going { " --keep-going" } else { "" }.into(),
+        ];
+        let ticket =
+            Ticket::new(format!("solve --format {format}{}", flags.concat()), Content::Solved(format));
+        let (ticket, suggested) =
+            (parts::with_inputs(ticket, &files)?, work.job(&meter).parts_for(options::inputs(&files)));
+        return shard.run_in(folder, ticket, suggested, &meter, |shard, file| {
+            Ok(solve(shard, file.into(), format)?.into())
         });
     }
-    let result = work.job(&meter).solve(options::inputs(&files), solve);
-    meter.finish(result, true)?;
+    meter.finish(solve(shard.shard(), output.output(), output.format()?.unwrap_or(Format::Text)), true)?;
     if saw_invalid.into_inner() { Err(Failure::Reported) } else { Ok(()) }
 }

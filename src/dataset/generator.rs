@@ -14,7 +14,7 @@ use crate::batch::pipeline::Pipeline;
 use crate::batch::stage::{Consume, Feed, MAX_WEIGHT, Origin, Stage};
 use crate::format::fields::{Field, Fields};
 use crate::strip::BATCH_LEN;
-use crate::{Error, Input, Job, Progress, Puzzle, Result, Summary};
+use crate::{Error, Input, Job, Progress, Puzzle, Result, Shard, Summary};
 
 /// About the most cells in a chunk that has more than one batch.
 const CHUNK_CELLS: usize = 4 << 20;
@@ -31,12 +31,11 @@ pub(super) struct Generator<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> Generator<'a, P> {
     pub(super) fn new(job: &'a Job<'a>, recipe: &'a Recipe<P>) -> Result<Self> {
-        Ok(Self {
-            job,
-            recipe,
-            plan: Plan::new(recipe)?,
-            excluded: recipe.excluded.iter().map(Input::path).collect(),
-        })
+        let plan = Plan::new(recipe)?;
+        if job.shard != Shard::WHOLE {
+            plan.check_divisible(recipe)?;
+        }
+        Ok(Self { job, recipe, plan, excluded: recipe.excluded.iter().map(Input::path).collect() })
     }
 }
 
@@ -49,22 +48,33 @@ impl<P: Puzzle> Feed for Generator<'_, P> {
         let Self { job, recipe, plan, excluded } = self;
         let excluded = fingerprints::of_files::<P>(job, excluded)?;
         let seen = (recipe.is_unique && plan.census.is_none()).then(FingerprintSet::default);
-        let mut run = Run { job, plan: &plan, excluded: &excluded, seen, passed: 0, written: 0 };
+        let indices = plan.share(job.shard);
+        let mut run = Run {
+            job,
+            plan: &plan,
+            excluded: &excluded,
+            seen,
+            indices: indices.clone(),
+            passed: 0,
+            written: 0,
+        };
+        let len = indices.end - indices.start;
         if recipe.is_minimal {
             let picks = minimal::suite(&plan, job.backend, &|it| !excluded.contains(&it))?;
             run.write(Picks::Listed(&picks), stage, consume)?;
         } else if plan.is_sifted {
-            while run.passed < plan.len && run.written < plan.count {
-                let stretch = (3 * run.passed).clamp(BATCH_LEN as u64, STRETCH).min(plan.len - run.passed);
-                let mut picks = run.sift(run.passed..run.passed + stretch)?;
+            while run.passed < len && run.written < plan.count {
+                let stretch = (3 * run.passed).clamp(BATCH_LEN as u64, STRETCH).min(len - run.passed);
+                let first = indices.start + run.passed;
+                let mut picks = run.sift(first..first + stretch)?;
                 picks.truncate(usize::try_from(plan.count - run.written).unwrap_or(usize::MAX));
                 run.write(Picks::Listed(&picks), stage, consume)?;
             }
-            if run.written == 0 && plan.count > 0 {
+            if run.written == 0 && plan.count > 0 && len == plan.len {
                 return Err(RecipeError::NoneKept { boards: plan.len }.into());
             }
         } else {
-            run.write(Picks::First(plan.len), stage, consume)?;
+            run.write(Picks::First(len), stage, consume)?;
         }
         Ok(Summary { boards: run.written, ..Summary::default() })
     }
@@ -72,7 +82,7 @@ impl<P: Puzzle> Feed for Generator<'_, P> {
 
 #[derive(Clone, Copy)]
 enum Picks<'a> {
-    /// The first attempt at each of so many boards.
+    /// The first attempt at each of so many boards, from the next index on.
     First(u64),
     Listed(&'a [Pick]),
 }
@@ -83,7 +93,8 @@ struct Run<'a, P: Puzzle> {
     excluded: &'a FingerprintSet,
     /// The boards so far, if none may be repeated.
     seen: Option<FingerprintSet>,
-    /// The indices gone through.
+    /// The shard's indices, and how many of them have been gone through.
+    indices: Range<u64>,
     passed: u64,
     written: u64,
 }
@@ -129,7 +140,7 @@ impl<P: Puzzle> Run<'_, P> {
                 for find in sifted.finds.drain(..) {
                     picks.push(self.admit(find, &mut redrawer)?);
                 }
-                self.passed = sifted.end;
+                self.passed = sifted.end - self.indices.start;
                 self.report(self.written + picks.len() as u64);
                 Ok::<_, Error>(())
             },
@@ -174,7 +185,7 @@ impl<P: Puzzle> Run<'_, P> {
         consume: &mut Consume<'_, T::Product>,
     ) -> Result<()> {
         type Part<T> = (<T as Stage>::Product, u64);
-        let Self { job, plan, written: first_id, .. } = *self;
+        let (job, plan, first_id) = (self.job, self.plan, self.indices.start + self.written);
         let len = match picks {
             Picks::First(len) => len,
             Picks::Listed(picks) => picks.len() as u64,
@@ -191,7 +202,9 @@ impl<P: Puzzle> Run<'_, P> {
                    flush: &dyn Fn(&mut Part<T>) -> bool| {
                 for batch in pieces(chunk.clone(), BATCH_LEN) {
                     match picks {
-                        Picks::First(_) => studio.draw(batch.clone().map(Pick::first)),
+                        Picks::First(_) => {
+                            studio.draw(batch.clone().map(|board| Pick::first(first_id + board)))
+                        }
                         Picks::Listed(picks) => {
                             studio.draw(picks[batch.start as usize..batch.end as usize].iter().copied())
                         }
@@ -217,12 +230,7 @@ impl<P: Puzzle> Run<'_, P> {
                 }
             },
             deliver: |(product, boards): &mut Part<T>| {
-                let origin = Origin {
-                    file: "<generated>",
-                    puzzle: P::KIND,
-                    is_awaited: false,
-                    boards_before: self.written,
-                };
+                let origin = Origin { boards_before: self.written, ..Origin::nowhere(P::KIND) };
                 consume(origin, product)?;
                 self.written += std::mem::take(boards);
                 if let Picks::First(_) = picks {
@@ -239,7 +247,7 @@ impl<P: Puzzle> Run<'_, P> {
         let boards = boards.min(self.plan.count);
         // A filtered list ends with its indices or at its count, whichever comes first.
         let by_count = u128::from(boards) * u128::from(self.plan.len) / u128::from(self.plan.count.max(1));
-        let steps = Some((self.passed.max(by_count as u64), self.plan.len));
+        let steps = Some((self.passed.max(by_count as u64), self.indices.end - self.indices.start));
         self.job.report(Progress {
             done: Summary { boards, ..Summary::default() },
             total_bytes: None,

@@ -1,14 +1,21 @@
 //! A recipe that has been checked.
 
+use std::ops::Range;
+
 use super::recipe::Filter;
 use super::{Profile, Recipe, SizeError, Span};
+use crate::batch::share::parts_for;
 use crate::draw::Seed;
-use crate::{Pitfall, Puzzle};
+use crate::strip::BATCH_LEN;
+use crate::{Error, Pitfall, Puzzle, Shard, Undivided};
 
 const DEFAULT_COUNT: u64 = 10;
 
 /// The most boards that `exhaustive` goes through. A thousand cores would need hours for them.
 const MAX_LISTED: u64 = 1 << 50;
+
+/// About the cells in each part of a job that divides itself, were all boards of the largest size.
+const PART_CELLS: u64 = 1 << 30;
 
 /// Why a [`Recipe`] cannot be followed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -84,6 +91,25 @@ impl<P: Puzzle> Plan<P> {
         Ok(Self { sizes, profile, seed: Seed::new(recipe.seed), filter, census, len, count, is_sifted })
     }
 
+    /// Refuses a job in which a board depends on boards before it.
+    pub(super) fn check_divisible(&self, recipe: &Recipe<P>) -> crate::Result<()> {
+        let reason =
+            match (recipe.is_minimal || self.count < self.len, recipe.is_unique && self.census.is_none()) {
+                (true, _) => Undivided::Chosen,
+                (false, true) => Undivided::Unique,
+                (false, false) => return Ok(()),
+            };
+        Err(Error::Undivided { what: "this dataset".into(), reason })
+    }
+
+    /// A shard's indices. A large one starts with a whole block, so that merging packed parts only copies them.
+    pub(super) fn share(&self, shard: Shard) -> Range<u64> {
+        let unit =
+            if self.len / u64::from(shard.count()) >= 64 * BATCH_LEN as u64 { BATCH_LEN as u64 } else { 1 };
+        let Range { start, end } = shard.range(self.len.div_ceil(unit));
+        start * unit..end.saturating_mul(unit).min(self.len)
+    }
+
     /// Whether exactly [`Plan::count`] boards come of it.
     pub(super) fn is_exact(&self) -> bool {
         self.census.is_none() || !self.is_sifted
@@ -123,5 +149,16 @@ impl<P: Puzzle> Recipe<P> {
     /// ```
     pub fn check(&self) -> Result<u64, RecipeError> {
         Plan::new(self).map(|plan| plan.len)
+    }
+
+    /// A number of [parts](crate::parts) for the job, such that an interruption loses little.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Undivided`] if a board depends on those before it, and as [`Recipe::check`].
+    pub fn parts(&self) -> crate::Result<u32> {
+        let plan = Plan::new(self)?;
+        plan.check_divisible(self)?;
+        Ok(parts_for(u128::from(plan.len) * P::limits(&plan.sizes).0.max(64) as u128, PART_CELLS))
     }
 }

@@ -1,11 +1,13 @@
 //! Cutting input into chunks of whole records, which threads can read independently.
 
+use std::ops::Range;
+
 use super::detect::{Spelling, Style};
 use super::lines::{Lines, Stop};
 use super::packed::Framer;
 use super::pasted::{lists, rows};
 use super::{Dialect, csv, jsonl, text};
-use crate::{Damage, PuzzleKind};
+use crate::{Damage, PuzzleKind, Undivided};
 
 /// Whole records, and a view of what follows them.
 #[derive(Clone, Copy)]
@@ -49,6 +51,42 @@ impl Cutter {
             Dialect::Written(style) => Self::Written(style.clone(), puzzle),
             Dialect::Packed => Self::Packed(Framer::default()),
         }
+    }
+
+    pub(crate) fn line_end(&self) -> u8 {
+        if let Self::Written(style, _) = self { style.line_end } else { b'\n' }
+    }
+
+    /// Refuses an input whose records cannot be read from its middle.
+    pub(crate) fn check_divisible(&self) -> Result<(), Undivided> {
+        match self {
+            Self::Written(style, _) if !style.spelling.is_by_line() => Err(Undivided::Pasted),
+            Self::Written(style, _) if style.count.is_some() => Err(Undivided::Counted),
+            _ => Ok(()),
+        }
+    }
+
+    /// Moves both ends of a range on to where a record of the whole input `bytes` starts, and gets
+    /// ready to cut from the first. Ranges that meet still do.
+    pub(crate) fn confine(&mut self, bytes: &[u8], range: Range<u64>) -> Result<Range<u64>, (u64, Damage)> {
+        let (style, puzzle) = match self {
+            Self::Packed(framer) => return framer.confine(bytes, range),
+            Self::Written(style, puzzle) => (style, *puzzle),
+        };
+        let records = Lines::new(&bytes[style.preamble..], true, style.line_end);
+        let [start, end] = [range.start, range.end].map(|offset| match offset as usize {
+            0 => 0,
+            offset if offset >= bytes.len() => bytes.len() as u64,
+            offset if offset <= style.preamble => style.preamble as u64,
+            offset => {
+                (style.preamble + whole_records(&style.spelling, puzzle, records, offset - style.preamble))
+                    as u64
+            }
+        });
+        if start > 0 {
+            style.preamble = 0;
+        }
+        Ok(start..end)
     }
 
     /// The length of the next chunk: about `target` bytes, or fewer if no more are whole yet.

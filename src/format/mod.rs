@@ -36,7 +36,8 @@ pub(crate) use detect::{Detected, Dialect, Patience, detect};
 pub(crate) use reader::{Event, Fault, Reader};
 
 /// A way of storing boards. Readers recognise it from the content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
     /// A judge's input: a size line and then the rows. It holds nothing but boards.

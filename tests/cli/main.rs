@@ -8,6 +8,7 @@ mod datasets;
 mod docs;
 mod explain;
 mod install;
+mod jobs;
 mod outputs;
 mod spellings;
 mod streams;

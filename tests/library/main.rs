@@ -13,6 +13,7 @@ mod mutation;
 mod packed;
 mod pitfalls;
 mod second_reader;
+mod shards;
 mod spellings;
 
 use std::io::{self, Read, Write};

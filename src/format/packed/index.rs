@@ -1,7 +1,9 @@
 //! The last block of a file, which proves it whole and says where boards are.
 
-use super::frame::{FRAME_LEN, Tally, write_framed};
+use super::frame::{FRAME_LEN, Frame, Tally, write_framed};
+use super::header::HEADER_LEN;
 use super::wire::{Wire, pad, put_number};
+use crate::Damage;
 use crate::buffer::Buffer;
 
 /// The index never outgrows this, so writing a file takes bounded memory.
@@ -37,6 +39,24 @@ impl Index {
             put_number(tally.offset, 8, out);
         });
     }
+}
+
+/// The first board and the offset of each block that a whole file's index lists, and then of its last block.
+pub(super) fn read(file: &[u8]) -> Result<Vec<[u64; 2]>, (u64, Damage)> {
+    let offset = file.last_chunk().map_or(0, |&last| u64::from_le_bytes(last));
+    let last = usize::try_from(offset).ok().and_then(|offset| Frame::read(file.get(offset..)?).ok());
+    let (frame, block) = last
+        .filter(|(frame, _)| frame.boards == 0 && offset + frame.len as u64 == file.len() as u64)
+        .ok_or((file.len() as u64, Damage::Truncated))?;
+    frame.verify(block).map_err(|damage| (offset, damage))?;
+    let mut wire = Wire::new(block, FRAME_LEN + 4);
+    let entries =
+        wire.number(8).and_then(|len| (0..len).map(|_| Some([wire.number(8)?, wire.number(8)?])).collect());
+    let mut entries: Vec<_> = entries.ok_or((offset, Damage::Malformed))?;
+    entries.push([frame.first, offset]);
+    let is_in_order =
+        entries[0] == [0, HEADER_LEN as u64] && entries.is_sorted_by(|this, next| this[1] < next[1]);
+    if is_in_order { Ok(entries) } else { Err((offset, Damage::Malformed)) }
 }
 
 /// Whether a last block was written for the blocks in `tally`.

@@ -1,6 +1,6 @@
 //! Reading a packed file: one thread hops from frame to frame, and any thread opens the blocks.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::block::read_block;
 use super::columns::Column;
@@ -16,9 +16,24 @@ use crate::{Damage, Puzzle, Unheld};
 pub(crate) struct Framer {
     tally: Tally,
     is_closed: bool,
+    /// For a shard: the first board and the offset of the block after its own.
+    stop: Option<[u64; 2]>,
 }
 
 impl Framer {
+    /// See [`Cutter::confine`](crate::format::Cutter::confine). It finds the blocks by the file's index.
+    pub(in crate::format) fn confine(
+        &mut self,
+        file: &[u8],
+        range: Range<u64>,
+    ) -> Result<Range<u64>, (u64, Damage)> {
+        let entries = index::read(file)?;
+        let [start, stop] = [range.start, range.end]
+            .map(|offset| entries[entries.partition_point(|entry| entry[1] < offset).min(entries.len() - 1)]);
+        [self.tally.boards, self.tally.offset] = start;
+        self.stop = Some(stop);
+        Ok(start[1]..stop[1])
+    }
     /// See [`Cutter::cut`](crate::format::Cutter::cut). The file's header must have been checked.
     pub(in crate::format) fn cut(
         &mut self,
@@ -45,6 +60,11 @@ impl Framer {
         }
         let (frame, block) = Frame::read(bytes)?;
         if frame.first != self.tally.boards || frame.boards == 0 && !index::closes(block, &self.tally) {
+            frame.verify(block)?;
+            return Err(Damage::Sequence);
+        }
+        let [boards, end] = [frame.first + frame.boards as u64, self.tally.offset + frame.len as u64];
+        if self.stop.is_some_and(|stop| end >= stop[1] && [boards, end] != stop) {
             frame.verify(block)?;
             return Err(Damage::Sequence);
         }

@@ -42,8 +42,11 @@ pub(crate) struct RowFile<R> {
 pub(crate) struct Rows {
     group: usize,
     range: Range<usize>,
-    /// Their share of the file's bytes.
+    /// The rows of the file before them.
+    pub(crate) before: u64,
+    /// Their share of the file's bytes, and where that starts.
     pub(crate) bytes: u64,
+    pub(crate) offset: u64,
 }
 
 /// One thread's place in a file.
@@ -131,9 +134,10 @@ impl<R: ChunkReader + 'static> RowFile<R> {
                 .chain([rows])
                 .find(|end| (start + target.div_ceil(2)..start + 3 * target).contains(end));
             let range = start..end.unwrap_or(start + target).min(rows);
-            let bytes = bytes_for(done + range.len()) - bytes_for(done);
+            let (before, offset) = (done as u64, bytes_for(done));
+            let bytes = bytes_for(done + range.len()) - offset;
             (start, done) = (range.end, done + range.len());
-            Some(Rows { group, range, bytes })
+            Some(Rows { group, range, before, bytes, offset })
         })
     }
 

@@ -1,0 +1,66 @@
+//! `bitfall merge`.
+
+use std::path::PathBuf;
+
+use bitfall::parts::{Content, Finished, JobFolder, Merge};
+
+use super::Failure;
+use super::meter::Meter;
+use super::options::{self, OutputOptions, ThreadOptions};
+
+const EXAMPLES: &str = "\
+Examples:
+  bitfall merge set -o boards.bfb                         the dataset of `gen ... -o set/`
+  bitfall merge set -o boards.txt --answers answers.txt
+  bitfall merge check --json                              the report of `verify ... -o check/`";
+
+/// Check the parts of a job folder, and join them
+///
+/// It writes what the undivided command would have written, and ends with that command's exit
+/// status. If a part is missing or damaged, it names the parts to run again.
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A folder that gen, solve, verify or stress has written with -o DIR/
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    output: OutputOptions,
+    /// For gen: also write the answers to FILE, one a line
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// For verify and stress: print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    work: ThreadOptions,
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Failure> {
+    let folder = JobFolder::read(&args.folder)?;
+    merge_boards(&folder, args)
+}
+
+fn merge_boards(folder: &Finished, Args { output, answers, json, work, .. }: &Args) -> Result<(), Failure> {
+    if *json {
+        return Err(Failure::Usage(format!(
+            "--json is for reports, and these parts hold {}",
+            folder.content()
+        )));
+    }
+    let own = match folder.content() {
+        Content::Generated(format) | Content::Solved(format) => Some(format),
+        _ => None,
+    };
+    let merge = output.format_or(own)?.into_iter().fold(Merge::to(output.output()), Merge::format);
+    let merge = output.second_output(answers.as_deref())?.into_iter().fold(merge, Merge::answers_to);
+    let meter =
+        Meter::start("Merged", false, output.is_stdout() || answers.as_deref().is_some_and(options::is_dash));
+    meter.finish(work.job(&meter).merge(folder, merge), answers.is_none())?;
+    match folder.parts().map(|(done, _)| done.invalid).sum::<u64>() {
+        0 => Ok(()),
+        invalid => Err(Failure::Usage(format!(
+            "the job went on past invalid boards ({invalid}); each part has reported its own"
+        ))),
+    }
+}
