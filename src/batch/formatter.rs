@@ -84,6 +84,18 @@ impl Formatter {
         Self { compressions: [main.compression(), answers.and_then(Output::compression)], ..self }
     }
 
+    /// Fixes a table's columns by these records, rather than by the first to be written.
+    pub(crate) fn fix_columns<P: Puzzle>(
+        &self,
+        solver: &mut Solver,
+        boards: &Boards<'_>,
+        fields: &mut Fields,
+    ) {
+        let mut pages = Pages::default();
+        self.process::<P>(solver, boards, fields, &mut pages);
+        self.schema.get_or_init(|| Schema::of(&pages.table, P::KIND));
+    }
+
     fn writes_table(&self) -> bool {
         matches!(self.content.format(), Some(Format::Csv | Format::Tsv | Format::Parquet))
     }

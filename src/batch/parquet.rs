@@ -23,7 +23,7 @@ impl<T: Stage> Pass<'_, '_, T> {
         &mut self,
         name: &str,
         opened: Opened<'_>,
-        range: Option<Range<u64>>,
+        range: Option<&Range<u64>>,
     ) -> Result<()> {
         if range.is_some() && matches!(opened, Opened::Streamed(_)) {
             return Err(Error::Undivided { what: name.into(), reason: Undivided::Stream });
@@ -34,7 +34,7 @@ impl<T: Stage> Pass<'_, '_, T> {
         let file = RowFile::open(name, storage, self.stage.selection(), self.job.backend)?;
         let mut chunks = file
             .chunks(stored)
-            .filter(|rows| range.as_ref().is_none_or(|range| range.contains(&rows.offset)))
+            .filter(|rows| range.is_none_or(|range| range.contains(&rows.offset)))
             .peekable();
         let mut ledger = Ledger::new(name);
         ledger.start_at_row(chunks.peek().map_or(0, |rows| rows.before));

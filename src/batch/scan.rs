@@ -91,7 +91,7 @@ impl<T: Stage> Pass<'_, '_, T> {
                 damage.map_or(error, |error| Error::Read { file: file.clone(), error })
             }),
             #[cfg(feature = "parquet")]
-            Contents::Parquet(opened) => self.read_parquet(&file, opened, range),
+            Contents::Parquet(opened) => self.read_parquet(&file, opened, range.as_ref()),
         }
     }
 

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use bitfall::dataset::{Generate, Profile, Recipe, Span};
 use bitfall::parts::{Content, Ticket};
 use bitfall::{Blocks, Format, Friends, Output, Puzzle, PuzzleKind, Shard};
-use indicatif::HumanCount;
 
 use super::Failure;
 use super::layout::LayoutOptions;
-use super::meter::Meter;
+use super::meter::{self, Meter};
 use super::options::{OutputOptions, PuzzleName, ThreadOptions};
 use super::parts::ShardOption;
 use super::sizes::SizeOptions;
@@ -37,7 +36,7 @@ pub(super) struct Args {
     /// The kind of boards
     #[arg(long, default_value_t, value_enum, ignore_case = true)]
     profile: Profile,
-    /// How many boards, such as 500, 1_000, 10M or 1e6 [default: 10, or all for exhaustive]
+    /// How many boards, such as 500, 10M or 1e6 [default: 10, or all for exhaustive]
     #[arg(long, value_name = "N", value_parser = super::count::parse)]
     count: Option<u64>,
     /// Draw from this seed; different seeds are independent
@@ -91,7 +90,7 @@ fn generate<P: Puzzle>(args: &Args, sized: Recipe<P>) -> Result<(), Failure> {
     let (recipe, Args { output, layout, .. }) = (args.recipe(sized), args);
     let boards = recipe.check().map_err(|error| Failure::Job(error.into()))?;
     if args.profile == Profile::Exhaustive {
-        let _ = writeln!(io::stderr(), "Going through {} boards", HumanCount(boards));
+        let _ = writeln!(io::stderr(), "{} of these sizes", meter::boards(boards));
     }
     let answers = output.second_output(args.answers.as_deref())?;
     let writes_stdout = output.is_stdout() || args.answers.as_deref().is_some_and(super::options::is_dash);

@@ -1,8 +1,8 @@
 //! The jobs that generate boards.
 
-use super::Recipe;
 use super::generator::Generator;
-use super::question::{self, Asking};
+use super::question::Asking;
+use super::{Recipe, RecipeError};
 use crate::batch::export::Export;
 use crate::batch::formatter::Content;
 use crate::batch::stage::{Feed, Stage};
@@ -10,7 +10,7 @@ use crate::format::fields::{Fields, Selection};
 use crate::grid::Size;
 use crate::solver::Solver;
 use crate::strip::Boards;
-use crate::{Backend, Board, Error, Format, Job, Output, Puzzle, Result, Summary, Unheld};
+use crate::{Backend, Board, Format, Job, Output, Puzzle, Result, Summary};
 
 /// What [`Job::generate`] writes, and where.
 #[derive(Debug)]
@@ -47,13 +47,12 @@ impl Job<'_> {
     ///
     /// # Errors
     ///
-    /// If the recipe [cannot be followed](super::RecipeError), and on any other [`Error`]. A file is
+    /// If the recipe [cannot be followed](super::RecipeError), and on any other [`Error`](crate::Error). A file is
     /// then left as it was.
     pub fn generate<P: Puzzle>(&self, recipe: &Recipe<P>, generate: Generate<'_>) -> Result<Summary> {
         let Generate { export, format, has_prompts } = generate;
         if has_prompts && matches!(format, Format::Text | Format::Packed) {
-            let unheld = Unheld::NoPlace { field: question::FIELD.into() };
-            return Err(Error::Unheld { file: format.to_string(), line: None, unheld });
+            return Err(RecipeError::NoPlaceForPrompts(format).into());
         }
         export.run(
             self,
@@ -102,7 +101,7 @@ impl Stage for Decode {
         some: &mut Self::Product,
     ) {
         boards.for_each_grid::<P>(self.0, &mut |_| true, &mut |_, grid| {
-            some.push((grid.size, grid.to_padded()))
+            some.push((grid.size, grid.to_padded()));
         });
     }
 

@@ -203,10 +203,10 @@ impl<P: Puzzle> Run<'_, P> {
                 for batch in pieces(chunk.clone(), BATCH_LEN) {
                     match picks {
                         Picks::First(_) => {
-                            studio.draw(batch.clone().map(|board| Pick::first(first_id + board)))
+                            studio.draw(batch.clone().map(|board| Pick::first(first_id + board)));
                         }
                         Picks::Listed(picks) => {
-                            studio.draw(picks[batch.start as usize..batch.end as usize].iter().copied())
+                            studio.draw(picks[batch.start as usize..batch.end as usize].iter().copied());
                         }
                     }
                     fields.clear();

@@ -7,7 +7,7 @@ use super::{Profile, Recipe, SizeError, Span};
 use crate::batch::share::parts_for;
 use crate::draw::Seed;
 use crate::strip::BATCH_LEN;
-use crate::{Error, Pitfall, Puzzle, Shard, Undivided};
+use crate::{Error, Format, Outcome, Pitfall, Puzzle, Shard, Undivided};
 
 const DEFAULT_COUNT: u64 = 10;
 
@@ -28,6 +28,12 @@ pub enum RecipeError {
     /// A filter asks for more than the largest board can give.
     #[error("no board of these sizes has {field} {wanted}; the most is {most}")]
     OutOfReach { field: &'static str, wanted: Span, most: u16 },
+    /// The rules allow no outcome that the filters keep.
+    #[error("the rules allow no game with the answer and the rounds asked for")]
+    Contradiction,
+    /// Prompts were asked for in a format without fields for them.
+    #[error("the {0} format has no place for prompts; use jsonl, csv or parquet")]
+    NoPlaceForPrompts(Format),
     /// Going through every board would take for ever.
     #[error(
         "the boards of these sizes are {boards}, so going through them would never finish; the limit is {MAX_LISTED:.1e}"
@@ -54,6 +60,8 @@ pub(super) struct Plan<P: Puzzle> {
     pub(super) filter: Filter,
     /// For the exhaustive profile.
     pub(super) census: Option<P::Census>,
+    /// The boards that there are to choose from, or for a random profile the count.
+    listed: u64,
     /// The indices to go through.
     pub(super) len: u64,
     /// The most boards to keep.
@@ -76,19 +84,36 @@ impl<P: Puzzle> Plan<P> {
                 return Err(RecipeError::OutOfReach { field, wanted, most });
             }
         }
+        let mut outcomes = (0..=most.answer).flat_map(|answer| {
+            P::rounds_for(answer.into()).map(move |rounds| Outcome { answer, rounds: rounds as u16 })
+        });
+        if !outcomes.any(|outcome| filter.keeps(outcome)) {
+            return Err(RecipeError::Contradiction);
+        }
         let is_filtered = filter != Filter::default() || !recipe.excluded.is_empty();
-        let (census, len, is_sifted) = if profile == Profile::Exhaustive {
+        let (census, listed, len, is_sifted) = if profile == Profile::Exhaustive {
             let (census, listed) = P::census(&sizes).map_err(too_many)?;
             let len = count.filter(|_| !is_filtered).map_or(listed, |count| count.min(listed));
             if len > MAX_LISTED {
                 return Err(too_many(Some((listed as f64).log10())));
             }
-            (Some(census), len, is_filtered)
+            (Some(census), listed, len, is_filtered)
         } else {
-            (None, count.unwrap_or(DEFAULT_COUNT), is_filtered || recipe.is_unique)
+            let count = count.unwrap_or(DEFAULT_COUNT);
+            (None, count, count, is_filtered || recipe.is_unique)
         };
         let count = count.map_or(len, |count| count.min(len));
-        Ok(Self { sizes, profile, seed: Seed::new(recipe.seed), filter, census, len, count, is_sifted })
+        Ok(Self {
+            sizes,
+            profile,
+            seed: Seed::new(recipe.seed),
+            filter,
+            census,
+            listed,
+            len,
+            count,
+            is_sifted,
+        })
     }
 
     /// Refuses a job in which a board depends on boards before it.
@@ -120,7 +145,8 @@ impl<P: Puzzle> Plan<P> {
     pub(super) fn max_attempts(&self) -> u32 {
         match self.profile {
             Profile::Uniform | Profile::Mixed | Profile::Edge => 500_000,
-            Profile::Deep | Profile::Pitfalls => 100_000,
+            Profile::Deep => 100_000,
+            Profile::Pitfalls => 10_000,
             Profile::Exhaustive => 1,
         }
     }
@@ -132,8 +158,8 @@ fn too_many(magnitude: Option<f64>) -> RecipeError {
 }
 
 impl<P: Puzzle> Recipe<P> {
-    /// Checks the recipe, and tells how many boards it goes through: its count or, for
-    /// [`Profile::Exhaustive`], the boards there are before any is filtered out.
+    /// Checks the recipe, and tells its count or, for [`Profile::Exhaustive`], how many boards there
+    /// are of its sizes.
     ///
     /// # Errors
     ///
@@ -148,7 +174,7 @@ impl<P: Puzzle> Recipe<P> {
     /// assert!(every.rows(30).cols(30).check().is_err());
     /// ```
     pub fn check(&self) -> Result<u64, RecipeError> {
-        Plan::new(self).map(|plan| plan.len)
+        Plan::new(self).map(|plan| plan.listed)
     }
 
     /// A number of [parts](crate::parts) for the job, such that an interruption loses little.

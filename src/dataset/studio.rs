@@ -102,7 +102,7 @@ impl<'a, P: Puzzle> Studio<'a, P> {
         self.verdicts.clear();
         match (filter.rounds, filter.answer) {
             (Some(_), _) => {
-                self.verdicts.extend(self.solver.outcomes::<P>(&boards).map(|it| filter.keeps(it)))
+                self.verdicts.extend(self.solver.outcomes::<P>(&boards).map(|it| filter.keeps(it)));
             }
             (None, Some(span)) => {
                 self.verdicts
@@ -137,10 +137,10 @@ impl<'a, P: Puzzle> Studio<'a, P> {
             let mut judged = self.judge(picks.into_iter(), is_fresh);
             let mut passed = 0;
             for &at in front {
-                let passes =
+                let good =
                     judged.by_ref().take(tries).filter(|find| find.has_passed && find.pick.attempt < cap);
                 let failed = Find { pick: finds[at].pick.later(tries), ..finds[at] };
-                finds[at] = passes.reduce(|first, _| first).unwrap_or(failed);
+                finds[at] = good.reduce(|first, _| first).unwrap_or(failed);
                 passed += usize::from(finds[at].has_passed);
             }
             tries = match 8 * passed / front.len() {

@@ -9,6 +9,7 @@ mod profile;
 mod span;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use fearless_simd::Simd;
 
@@ -31,7 +32,8 @@ pub trait Draw: Mistakes {
     /// Every board of some sizes, in a fixed order.
     type Census: Send + Sync;
 
-    /// Refuses sizes that no board has, and drops the part of a range that none has.
+    /// Refuses sizes that no board has, drops the part of a range that none has, and closes an open
+    /// range at the official limit.
     fn fit(sizes: &Self::Sizes) -> Result<Self::Sizes, SizeError>;
 
     /// The part of `sizes` in which boards can be taken in at a glance.
@@ -39,6 +41,9 @@ pub trait Draw: Mistakes {
 
     /// The cells of the largest board, and an answer and a number of rounds that none exceeds.
     fn limits(sizes: &Self::Sizes) -> (usize, Outcome);
+
+    /// The numbers of rounds in which a game might come to this answer.
+    fn rounds_for(answer: usize) -> RangeInclusive<usize>;
 
     /// Adds board `index` of a random profile.
     fn draw_random<S: Simd>(

@@ -28,8 +28,8 @@ impl<S: Simd> Noise<S> {
         let mut bits = self.counter;
         self.counter += 16;
         // The multipliers and shifts of Wellons's `triple32`.
-        bits = (bits ^ bits >> 17) * 0xED5A_D4BB ^ self.keys[0];
-        bits = (bits ^ bits >> 11) * 0xAC4C_1B51 ^ self.keys[1];
+        bits = ((bits ^ bits >> 17) * 0xED5A_D4BB) ^ self.keys[0];
+        bits = ((bits ^ bits >> 11) * 0xAC4C_1B51) ^ self.keys[1];
         bits = (bits ^ bits >> 15) * 0x3184_8BAB;
         let fractions: u16x32<S> = (bits ^ bits >> 14).bitcast();
         let bound = u16::from(bound);

@@ -10,7 +10,7 @@ pub enum Profile {
     /// A blend of the next four, with a wide spread of answers
     #[default]
     Mixed,
-    /// Every size, letter and shape is as likely as any other
+    /// Sizes, letters, shapes and places by plain chance
     Uniform,
     /// The extremes of every constraint
     Edge,

@@ -62,7 +62,12 @@ impl Span {
     /// The part up to `limit`, or else just the lowest number.
     #[inline(always)]
     pub(crate) fn up_to(self, limit: usize) -> Self {
-        Self { high: limit.clamp(self.low, self.high), ..self }
+        Self { high: limit.min(self.high).max(self.low), ..self }
+    }
+
+    /// Ends an open range at `limit`, or else at its lowest number.
+    pub(crate) fn closed_at(self, limit: usize) -> Self {
+        if self.high == usize::MAX { self.up_to(limit) } else { self }
     }
 
     /// The part from `limit` on, or else just the highest number.

@@ -83,7 +83,7 @@ fn unreadable_inputs_are_named() {
     assert!(
         shell.error("bitfall solve missing.txt").starts_with("error: cannot read missing.txt: No such file")
     );
-    assert!(shell.error("bitfall solve data").starts_with("error: cannot read data: Is a directory"));
+    assert!(shell.error("bitfall solve data").starts_with("error: data: it is a folder"));
     assert!(
         shell
             .error("bitfall solve /dev/zero")

@@ -39,11 +39,12 @@ fn a_refused_request_says_why_and_keeps_the_old_file() {
         ("blocks --side 4 --pieces 5", "holds at most 4"),
         ("friends --count 1.5", "expected a whole number"),
         ("friends --profile exhaustive --rows 8 --cols 8", "about 1.8e19"),
-        ("friends --rows 2 --cols 2 --answer 1", "gave up on board 0"),
+        ("friends --answer 5", "the rules allow no game"),
+        ("friends --rows 2 --cols 3 --tiles 1 --answer 4", "gave up on board 0"),
         ("friends --exclude missing.txt", "cannot read missing.txt"),
         ("friends --exclude old.jsonl", "both an output and an input"),
         ("friends --minimal --count 5", "cannot be used with"),
-        ("friends --prompts --format packed", "cannot hold the field \"question\""),
+        ("friends --prompts --format packed", "no place for prompts"),
     ] {
         let message = shell.error(&format!("bitfall gen {options} -o old.jsonl"));
         assert!(message.contains(cause), "{options}: {message}");
@@ -55,15 +56,15 @@ fn a_refused_request_says_why_and_keeps_the_old_file() {
 fn exhaustive_states_its_count_and_an_endless_job_ends_with_its_reader() {
     let seen = Shell::new()
         .run("bitfall gen friends --profile exhaustive --rows 6 --cols 6 --format text | head -n 2");
-    assert_eq!(seen, (0, "6 6\nAAAAAA\n".into(), "Going through 68,719,476,736 boards\n".into()));
+    assert_eq!(seen, (0, "6 6\nAAAAAA\n".into(), "68,719,476,736 boards of these sizes\n".into()));
 }
 
 #[test]
 fn stats_for_programs_name_what_a_suite_misses() {
-    let (status, stdout, _) =
+    let (exit, stdout, _) =
         Shell::new().run("printf '2 2\\nXX\\nXX\\n2 2\\nXX\\nXX\\n' | bitfall stats --json");
     let stats: Value = serde_json::from_str(&stdout).unwrap();
-    assert_eq!((status, &stats["boards"], &stats["duplicates"]), (0, &2.into(), &1.into()));
+    assert_eq!((exit, &stats["boards"], &stats["duplicates"]), (0, &2.into(), &1.into()));
     assert_eq!(stats["answer"]["counts"], serde_json::json!([[4, 2]]));
     let is_caught = |name: &str| {
         stats["pitfalls"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["caught"] == true
@@ -75,7 +76,7 @@ fn stats_for_programs_name_what_a_suite_misses() {
 fn no_board_is_in_two_splits_and_the_card_remakes_the_folder() {
     let shell = Shell::new();
     shell.write("it's `mine`.txt", "2 2\nAA\nAA\n");
-    let generate = r#"bitfall gen friends --rows 2 --cols 2 --tiles 2 --count 5k --exclude it*.txt --layout huggingface --format jsonl --prompts -o set"#;
+    let generate = "bitfall gen friends --rows 2 --cols 2 --tiles 2 --count 5k --exclude it*.txt --layout huggingface --format jsonl --prompts -o set";
     assert_eq!(shell.run(generate), success(""));
     let (mut earlier, mut count) = (HashSet::new(), 0);
     for split in ["train", "validation", "test"] {
@@ -139,4 +140,23 @@ fn a_folder_is_written_whole_or_not_at_all() {
     );
     assert!(shell.error("bitfall gen blocks --layout oj --count 2M -o new").contains("at most 1000000"));
     assert_eq!(listing(), before);
+}
+
+#[test]
+fn a_judge_gets_no_answer_that_is_no_number_and_every_split_has_the_same_columns() {
+    let shell = Shell::new();
+    shell.write(
+        "in.jsonl",
+        "{\"board\":[\"AA\",\"AA\"]}\n{\"board\":[\"BB\",\"BB\"],\"answer\":\"abc\",\"note\":1}\n",
+    );
+    assert!(
+        shell.error("bitfall convert in.jsonl --layout oj -o oj").contains("board 2 has the answer \"abc\"")
+    );
+    assert_eq!(
+        shell.run("bitfall convert in.jsonl --layout oj --drop answer -o oj && cat oj/test/*.out"),
+        success("4\n4\n")
+    );
+    let script =
+        "bitfall convert in.jsonl --layout huggingface -o set && bitfall convert set/data/v* --format jsonl";
+    assert!(shell.run(script).1.contains("\"note\":1"));
 }

@@ -112,5 +112,7 @@ fn links_and_permissions_survive() {
             .error("bitfall solve data/friends.txt -o nowhere/out.txt")
             .starts_with("error: cannot write nowhere/out.txt")
     );
-    assert!(shell.error("bitfall solve data/friends.txt -o folder/").contains("is a directory"));
+    assert!(
+        shell.error("bitfall convert data/friends.txt --format text -o folder/").contains("is a directory")
+    );
 }

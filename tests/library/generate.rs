@@ -184,7 +184,9 @@ fn uniform_cells_are_even_and_independent() {
         for board in boards(&friends(Profile::Uniform).rows(30).cols(30).tiles(tiles).count(200)) {
             let (alphabet, cells) =
                 (Vec::from_iter(symbols(&board)), board.rows().collect::<Vec<_>>().concat());
-            cells.iter().for_each(|cell| by_rank[alphabet.binary_search(cell).unwrap()] += 1.0);
+            for cell in &cells {
+                by_rank[alphabet.binary_search(cell).unwrap()] += 1.0;
+            }
             for (equal, distance) in equal.iter_mut().zip([1, 30]) {
                 *equal +=
                     cells.iter().zip(cells.iter().cycle().skip(distance)).filter(|(a, b)| a == b).count()
@@ -215,6 +217,9 @@ fn deep_boards_cover_the_whole_range_of_depths() {
         );
     }
     assert!(tenths(&friends(Profile::Deep).rows(30).cols(30).tiles(2).count(200), 225) >= 9);
+    let outcomes = Job::new().solve_boards(&boards(&friends(Profile::Deep).rows(30).cols(30).count(100)));
+    assert!(outcomes.iter().filter(|outcome| outcome.answer != 4 * outcome.rounds).count() > 50);
+    assert_eq!(checked_boards(&blocks(Profile::Deep).side(20).pieces(55..).rounds(18..).count(2)).len(), 2);
     assert_eq!(tenths(&blocks(Profile::Deep).side(50).count(200), 49), 10);
     assert_eq!(checked_boards(&friends(Profile::Deep).rows(30).cols(30).rounds(220..).count(2)).len(), 2);
     assert_eq!(checked_boards(&blocks(Profile::Deep).side(50).rounds(49).count(2)).len(), 2);
@@ -287,7 +292,7 @@ fn exhaustive_friends_match_the_known_counts_and_keep_their_ids() {
     let kept: Vec<_> = records(&recipe).into_iter().filter(|record| record["answer"] == 4).collect();
     assert_eq!(records(&recipe.clone().answer(4)), kept);
     assert_eq!(records(&recipe.clone().answer(4).count(5)), kept[..5]);
-    assert_eq!(refusal(&recipe.answer(5)), RecipeError::NoneKept { boards: 810 });
+    assert_eq!(refusal(&recipe.rows(3).tiles(1).answer(4)), RecipeError::NoneKept { boards: 1 });
 }
 
 #[test]
@@ -353,9 +358,16 @@ fn impossible_requests_are_refused() {
         "no board of these sizes has rounds 226..; the most is 225"
     );
     assert!(
-        message(friends(Profile::Uniform).rows(2).cols(2).answer(3).count(5000))
+        message(friends(Profile::Uniform).rows(2).cols(3).tiles(1).answer(4).count(5000))
             .starts_with("gave up on board 0 after")
     );
+    for recipe in [
+        friends(Profile::Mixed).answer(1..=3),
+        friends(Profile::Deep).answer(7).rounds(2),
+        friends(Profile::Edge).answer(4..).rounds(0),
+    ] {
+        assert_eq!(refusal(&recipe), RecipeError::Contradiction);
+    }
     assert!(message(friends(Profile::Exhaustive)).contains("about 8.5e270"));
     assert!(matches!(refusal(&blocks(Profile::Exhaustive)), RecipeError::TooMany { .. }));
 }

@@ -60,7 +60,9 @@ fn check_exact_stats<P: Draw>() {
     let distinct: HashSet<_> = boards.iter().collect();
     let tally = |value: fn(&Board<P>) -> usize| {
         let mut counts = BTreeMap::new();
-        boards.iter().for_each(|board| *counts.entry(value(board)).or_insert(0) += 1);
+        for board in &boards {
+            *counts.entry(value(board)).or_insert(0) += 1;
+        }
         Vec::from_iter(counts)
     };
     let (first, second) = boards.split_at(160);
@@ -72,10 +74,10 @@ fn check_exact_stats<P: Draw>() {
             (stats.duplicates, stats.duplicates_are_estimated),
             ((boards.len() - distinct.len()) as u64, false)
         );
-        assert_eq!(Vec::from_iter(stats.rows.iter()), tally(Board::height));
-        assert_eq!(Vec::from_iter(stats.cols.iter()), tally(Board::width));
-        assert_eq!(Vec::from_iter(stats.answers.iter()), tally(|board| board.solve().answer.into()));
-        assert_eq!(Vec::from_iter(stats.rounds.iter()), tally(|board| board.solve().rounds.into()));
+        assert_eq!(stats.rows.iter().collect::<Vec<_>>(), tally(Board::height));
+        assert_eq!(stats.cols.iter().collect::<Vec<_>>(), tally(Board::width));
+        assert_eq!(stats.answers.iter().collect::<Vec<_>>(), tally(|board| board.solve().answer.into()));
+        assert_eq!(stats.rounds.iter().collect::<Vec<_>>(), tally(|board| board.solve().rounds.into()));
         assert_eq!(stats.answers.bins(7).iter().map(|(_, boards)| boards).sum::<u64>(), stats.boards);
         let mut caught = vec![0; stats.pitfalls.len()];
         for board in &distinct {

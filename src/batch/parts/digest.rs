@@ -70,9 +70,12 @@ impl Digest {
 
     /// Samples are enough for a file that checks itself as it is read.
     pub(in crate::batch) fn fits(&self, path: &Path, checks_itself: bool) -> bool {
-        let fits = |mut file| match checks_itself {
-            true => of_samples(&mut file, self.bytes).map(|hash| hash == self.samples),
-            false => of_whole(&mut file).map(|hash| hash == self.whole),
+        let fits = |mut file| {
+            if checks_itself {
+                of_samples(&mut file, self.bytes).map(|hash| hash == self.samples)
+            } else {
+                of_whole(&mut file).map(|hash| hash == self.whole)
+            }
         };
         self.fits_size(path) && File::open(path).and_then(fits).unwrap_or(false)
     }

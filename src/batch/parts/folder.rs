@@ -64,6 +64,7 @@ impl JobFolder {
     }
 
     /// Every part of the job, in order.
+    #[must_use]
     pub fn shards(&self) -> impl ExactSizeIterator<Item = Shard> + use<> {
         let count = self.place.stored.parts;
         (0..count).map(move |before| Shard::nth(before + 1, count))

@@ -39,7 +39,7 @@ impl Census {
     /// `None` if the graph is too large.
     pub(super) fn new(rows: usize, cols: usize, pieces: Span) -> Option<Self> {
         let size = Size::from_bytes([rows as u8, cols as u8]);
-        let mut census = Self { size, states: vec![0..0], steps: Vec::new(), counts: Vec::new() };
+        let mut census = Self { size, states: vec![Range::default()], steps: Vec::new(), counts: Vec::new() };
         let mut layer = vec![State::default()];
         for cell in 0..size.cells() {
             let first_of_next = census.states.len() + layer.len();

@@ -13,7 +13,7 @@ use crate::blocks::sketch::{Placed, Shape, Sketch};
 use crate::draw::{Dice, Span};
 
 /// Draws a chain of `links` pieces, and others around it that are in the way of none of them.
-/// Where `pieces` asks for more than can be placed like that, the count wins over the chain.
+/// Where `pieces` asks for a board too crowded to throw pieces at, the count wins over the chain.
 pub(super) fn draw(side: usize, pieces: Span, links: usize, dice: &mut Dice, sketch: &mut Sketch) {
     let mut floor = Floor::new(side, sketch);
     if pieces.high() == 0 {
@@ -31,7 +31,12 @@ pub(super) fn draw(side: usize, pieces: Span, links: usize, dice: &mut Dice, ske
     floor.keep_holes_open();
     let chain = floor.pieces.len();
     let count = dice.within(pieces.at_least(chain).up_to(chain + roomy(side) / 4));
-    floor.fill(Span::new(pieces.low(), count), &MOSTLY_REMOVABLE, dice);
+    floor.throw(count, &MOSTLY_REMOVABLE, dice);
+    if floor.pieces.len() < pieces.low() {
+        // Removable pieces may lie anywhere: they delay the chain, but never stop it.
+        floor.keep_first(chain);
+        floor.fill(pieces.low().into(), &Shape::REMOVABLE, dice);
+    }
 }
 
 /// Places a removable piece that ends in row `bottom` and waits for `last`.

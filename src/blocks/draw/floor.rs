@@ -24,8 +24,17 @@ pub(super) fn roomy(side: usize) -> usize {
     capacity(side).div_ceil(2)
 }
 
+/// The most pieces that are worth throwing for: near two thirds of the board, nearly every throw misses.
+#[inline(always)]
+fn crowded(side: usize) -> usize {
+    (capacity(side) * 13).div_ceil(20)
+}
+
 /// The throws allowed for each piece.
-const THROWS: usize = 12;
+const THROWS: usize = 24;
+
+/// The moves tried for each piece of a thinned tiling.
+const SHAKES: usize = 2;
 
 /// The cells that no piece may take, by row.
 struct Taken([u64; MAX_SIDE]);
@@ -126,11 +135,18 @@ impl<'a> Floor<'a> {
         }
     }
 
+    /// Frees every cell but those of the first `count` pieces.
+    pub(super) fn keep_first(&mut self, count: usize) {
+        self.pieces.truncate(count);
+        self.taken.0.fill(0);
+        self.pieces.iter().for_each(|&piece| self.taken.toggle(piece));
+    }
+
     /// Adds pieces of these shapes, aiming at the top of `count`. If there is no room for even the
     /// bottom of it, the board is started over with any shapes.
     #[inline(always)]
     pub(super) fn fill(&mut self, count: Span, shapes: &[Shape], dice: &mut Dice) {
-        if count.low() <= roomy(self.side) {
+        if count.low() <= crowded(self.side) {
             self.throw(count.high(), shapes, dice);
         }
         if self.pieces.len() < count.low() {
@@ -140,7 +156,7 @@ impl<'a> Floor<'a> {
 
     /// Throws pieces at random places until the board has `count`, or too many have missed.
     #[inline(never)]
-    fn throw(&mut self, count: usize, shapes: &[Shape], dice: &mut Dice) {
+    pub(super) fn throw(&mut self, count: usize, shapes: &[Shape], dice: &mut Dice) {
         let Self { side, taken, pieces } = self;
         let mut volleys = (THROWS * count.saturating_sub(pieces.len())).div_ceil(VECTOR);
         dispatch!(dice, simd => {
@@ -158,17 +174,14 @@ impl<'a> Floor<'a> {
         });
     }
 
-    /// Makes a board too crowded for throwing: tiles it, keeps `count` pieces, and shakes each once.
+    /// Makes a board too crowded for throwing: tiles it, keeps `count` pieces, and shakes them.
     fn pack(&mut self, count: usize, dice: &mut Dice) {
         patchwork::tile(self.side, dice, self.pieces);
         let surplus = self.pieces.len() - count;
         dice.choose(self.pieces, surplus);
         self.pieces.drain(..surplus);
-        self.taken.0.fill(0);
-        for index in 0..count {
-            self.taken.toggle(self.pieces[index]);
-        }
-        for index in 0..count {
+        self.keep_first(count);
+        for index in (0..SHAKES).flat_map(|_| 0..count) {
             let (old, mut roll) = (self.pieces[index], dice.roll());
             let shape = Shape::ALL[roll.below(Shape::ALL.len())];
             let mut near =

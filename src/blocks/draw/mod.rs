@@ -8,6 +8,7 @@ mod ids;
 mod patchwork;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use fearless_simd::Simd;
 
@@ -22,6 +23,8 @@ use super::sketch::{Shape, Sketch};
 use crate::draw::{Dice, Draw, Profile, SizeError, Span, mine};
 use crate::strip::Batch;
 use crate::{MAX_SIDE, Outcome};
+
+const OFFICIAL_SIDES: Span = Span::new(4, 50);
 
 /// The boards that `pitfalls` draws for each one that it keeps, at most.
 const TRIES: usize = 48;
@@ -44,7 +47,7 @@ pub struct Sizes {
 
 impl Default for Sizes {
     fn default() -> Self {
-        Self { side: Span::new(4, 50), pieces: None }
+        Self { side: OFFICIAL_SIDES, pieces: None }
     }
 }
 
@@ -70,13 +73,17 @@ impl Draw for Blocks {
     type Census = Vec<(Census, u64)>;
 
     fn fit(sizes: &Sizes) -> Result<Sizes, SizeError> {
+        let sizes = Sizes {
+            side: sizes.side.closed_at(OFFICIAL_SIDES.high()),
+            pieces: sizes.pieces.map(|pieces| pieces.closed_at(ids::OFFICIAL_MAX)),
+        };
         SizeError::check("side", sizes.side, Span::new(1, MAX_SIDE))?;
-        let Some(pieces) = sizes.pieces else { return Ok(sizes.clone()) };
+        let Some(pieces) = sizes.pieces else { return Ok(sizes) };
         SizeError::check("pieces", pieces, Span::new(0, u8::MAX.into()))?;
         let (pieces, side) = (pieces.low(), sizes.side.high());
         let smallest = sizes.side.iter().find(|&side| capacity(side) >= pieces);
         let smallest = smallest.ok_or(SizeError::TooManyPieces { pieces, side, most: capacity(side) })?;
-        Ok(Sizes { side: sizes.side.at_least(smallest), ..*sizes })
+        Ok(Sizes { side: sizes.side.at_least(smallest), ..sizes })
     }
 
     fn smallest(sizes: &Sizes) -> Sizes {
@@ -88,6 +95,10 @@ impl Draw for Blocks {
         let pieces = sizes.pieces(side, 0).high();
         // A piece waits only for pieces whose bottom row is higher than its own.
         (side * side, Outcome { answer: pieces as u16, rounds: pieces.min(side - 1) as u16 })
+    }
+
+    fn rounds_for(answer: usize) -> RangeInclusive<usize> {
+        usize::from(answer > 0)..=answer
     }
 
     #[inline(always)]
@@ -105,7 +116,7 @@ impl Draw for Blocks {
             Profile::Edge => edge::draw(sizes, dice, sketch),
             Profile::Deep => draw_deep(sizes, dice, sketch),
             Profile::Pitfalls => {
-                draw_pitfall(sizes, (index % Mistake::ALL.len() as u64) as usize, dice, sketch)
+                draw_pitfall(sizes, (index % Mistake::ALL.len() as u64) as usize, dice, sketch);
             }
             Profile::Mixed | Profile::Exhaustive => draw_blend(sizes, dice, sketch),
         }
@@ -113,14 +124,14 @@ impl Draw for Blocks {
     }
 
     fn census(sizes: &Sizes) -> Result<(Self::Census, u64), Option<f64>> {
-        let (mut sides, mut total) = (Vec::new(), 0_u64);
+        let (mut listed, mut total) = (Vec::new(), 0_u64);
         for side in sizes.side.iter() {
             let census = Census::new(side, side, sizes.pieces(side, 0)).ok_or(None)?;
             let first = total;
             total = total.checked_add(census.len()).filter(|&total| total < u64::MAX).ok_or(None)?;
-            sides.push((census, first));
+            listed.push((census, first));
         }
-        Ok((sides, total))
+        Ok((listed, total))
     }
 
     #[inline(always)]

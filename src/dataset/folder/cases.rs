@@ -41,7 +41,8 @@ pub(super) struct Case {
     /// The largest letter or id.
     pub(super) largest: u8,
     text: String,
-    answer: Vec<u8>,
+    /// Its JSON, if it is no whole number.
+    answer: Result<u64, String>,
 }
 
 /// What has been written.
@@ -69,9 +70,7 @@ pub(super) fn write(
     places: &Places,
     staging: &Staging,
 ) -> Result<Written> {
-    let mut dropped = folder.dropped.clone();
-    dropped.retain(|name| !name.eq_ignore_ascii_case(Field::Answer.name()));
-    let records = Formatter::new(job.backend, Content::Copied(Format::Jsonl), dropped, false);
+    let records = Formatter::new(job.backend, Content::Copied(Format::Jsonl), folder.dropped.clone(), false);
     let mut writer =
         Writer::open(Output::path(staging.path(places.records)?), None, Some(Format::Jsonl), feed.inputs())?;
     let (mut count, mut found, mut example_rank) = (0, None, (true, usize::MAX));
@@ -88,15 +87,16 @@ pub(super) fn write(
             hash: Xxh3::new(),
         });
         for Case { size, largest, text, answer } in cases.drain(..) {
+            let answer = answer.map_err(|found| LayoutError::NotANumber { board: count + 1, found })?;
             let [input_file, answer_file] = places.files(count);
             written.hash.update(text.as_bytes());
             staging.write(&input_file, text)?;
-            staging.write(&answer_file, &answer)?;
+            staging.write(&answer_file, format!("{answer}\n"))?;
             let (rows, cols, (shortest, longest)) = (size.rows(), size.cols(), written.sides);
             written.sides = (shortest.min(rows).min(cols), longest.max(rows).max(cols));
             written.are_square &= rows == cols;
             written.largest = written.largest.max(largest);
-            let rank = (answer == b"0\n", size.cells());
+            let rank = (answer == 0, size.cells());
             if rank < example_rank {
                 (written.example, example_rank) = (count, rank);
             }
@@ -132,9 +132,10 @@ impl Stage for Cutting {
             let mut json = Buffer::default();
             fields.get(place, Field::Answer).write(&mut json);
             // A judge compares text, so `14.0` and `"14"` become `14`.
-            let number = String::from_utf8_lossy(&json).trim_matches('"').parse::<f64>().ok();
-            let mut answer = number.map_or_else(|| json.to_vec(), |number| number.to_string().into_bytes());
-            answer.push(b'\n');
+            let json = String::from_utf8_lossy(&json);
+            let number =
+                json.trim_matches('"').parse::<f64>().ok().and_then(|number| number.to_string().parse().ok());
+            let answer = number.ok_or_else(|| json.into());
             let largest = grid.rows().flatten().fold(0, |largest, &cell| cell.max(largest));
             let text = Board::<P>::from_valid_cells(grid.size, grid.to_padded()).to_string();
             cases.push(Case { size: grid.size, largest, text, answer });

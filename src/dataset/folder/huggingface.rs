@@ -108,7 +108,13 @@ impl Stage for Splitter {
         let Product { counts, shares } = product;
         complete::<P>(solver, boards, fields);
         self.counter.process::<P>(solver, boards, fields, counts);
-        let pinned = self.pinned.get_or_init(|| first_distinct(&counts.fingerprints));
+        if self.has_prompts {
+            question::add::<P>(self.backend, boards, fields);
+        }
+        let pinned = self.pinned.get_or_init(|| {
+            self.formatter.fix_columns::<P>(solver, boards, fields);
+            first_distinct(&counts.fingerprints)
+        });
         let mut walk = boards.walk();
         while let Some((place, strip, cursor)) = walk.next() {
             let fingerprint = counts.fingerprints[place];
@@ -121,9 +127,6 @@ impl Stage for Splitter {
         for Share { pages, boards, bytes, batch, fields } in
             shares.iter_mut().filter(|share| share.batch.len() > 0)
         {
-            if self.has_prompts {
-                question::add::<P>(self.backend, &batch.boards(), fields);
-            }
             self.formatter.process::<P>(solver, &batch.boards(), fields, pages);
             (*boards, *bytes) = (*boards + batch.len() as u64, Formatter::weight(pages));
             batch.clear();
@@ -166,8 +169,8 @@ struct Shard {
 }
 
 impl Split<'_> {
-    fn write(&mut self, origin: Origin<'_>, share: &mut Share) -> Result<()> {
-        let (boards, bytes) = (std::mem::take(&mut share.boards), std::mem::take(&mut share.bytes));
+    fn write(&mut self, origin: Origin<'_>, portion: &mut Share) -> Result<()> {
+        let (boards, bytes) = (std::mem::take(&mut portion.boards), std::mem::take(&mut portion.bytes));
         if boards == 0 {
             return Ok(());
         }
@@ -184,7 +187,7 @@ impl Split<'_> {
                 })
             }
         };
-        shard.writer.write(origin, &mut share.pages)?;
+        shard.writer.write(origin, &mut portion.pages)?;
         (self.boards, shard.boards, shard.bytes) =
             (self.boards + boards, shard.boards + boards, shard.bytes + bytes);
         if shard.boards >= SHARD_BOARDS || shard.bytes >= SHARD_BYTES { self.close_shard() } else { Ok(()) }

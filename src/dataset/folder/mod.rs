@@ -50,8 +50,13 @@ impl fmt::Display for Layout {
 #[expect(missing_docs, reason = "each variant's message shows what its fields mean")]
 pub enum LayoutError {
     /// The folder has files in it.
-    #[error("{folder} already holds files; write to a new or an empty folder")]
-    NotEmpty { folder: String },
+    #[error("{folder} already holds files, such as {file}; write to a new or an empty folder")]
+    NotEmpty { folder: String, file: String },
+    /// A judge would take this answer as the right one.
+    #[error(
+        "board {board} has the answer {found}, which no judge can use; drop the answers to have them worked out"
+    )]
+    NotANumber { board: u64, found: String },
     /// Kattis takes a problem's name from its folder.
     #[error("{folder} cannot hold a Kattis problem: the folder's name must be lower-case letters and digits")]
     ProblemName { folder: String },
@@ -119,8 +124,9 @@ impl Folder {
     fn write(mut self, job: &Job<'_>, feed: impl Feed, source: &str) -> Result<Summary> {
         let (command, layout) = (self.command(source), self.layout);
         match (layout, self.format) {
-            (_, None) | (Layout::HuggingFace, Some(Format::Parquet | Format::Jsonl)) => {}
-            (Layout::Kattis | Layout::Oj, Some(Format::Text)) => {}
+            (_, None)
+            | (Layout::HuggingFace, Some(Format::Parquet | Format::Jsonl))
+            | (Layout::Kattis | Layout::Oj, Some(Format::Text)) => {}
             (_, Some(format)) => return Err(LayoutError::Format { layout, format }.into()),
         }
         if self.has_prompts {

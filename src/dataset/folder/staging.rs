@@ -20,9 +20,8 @@ pub(super) struct Staging {
 impl Staging {
     pub(super) fn open(target: &Path) -> Result<Self> {
         let failed = |error| Error::Write { file: target.display().to_string(), error };
-        let is_inside_target = match fs::read_dir(target).map(|mut entries| entries.next().is_none()) {
-            Ok(true) => true,
-            Ok(false) => return Err(LayoutError::NotEmpty { folder: target.display().to_string() }.into()),
+        let is_inside_target = match fs::read_dir(target) {
+            Ok(entries) => refuse_any(target, entries.flatten()).map(|()| true)?,
             Err(error) if error.kind() == ErrorKind::NotFound => false,
             Err(error) => return Err(failed(error)),
         };
@@ -67,9 +66,11 @@ impl Staging {
             self.scratch.disable_cleanup(true);
             return Ok(());
         }
-        if fs::read_dir(&self.target).map_err(self.failed(""))?.count() > 1 {
-            return Err(LayoutError::NotEmpty { folder: self.target.display().to_string() }.into());
-        }
+        let entries = fs::read_dir(&self.target).map_err(self.failed(""))?.flatten();
+        refuse_any(
+            &self.target,
+            entries.filter(|entry| Some(&*entry.file_name()) != self.scratch.path().file_name()),
+        )?;
         let move_up = |entry: io::Result<fs::DirEntry>| {
             entry.and_then(|entry| fs::rename(entry.path(), self.target.join(entry.file_name())))
         };
@@ -77,4 +78,13 @@ impl Staging {
             .and_then(|mut entries| entries.try_for_each(move_up))
             .map_err(self.failed(""))
     }
+}
+
+fn refuse_any(folder: &Path, mut entries: impl Iterator<Item = fs::DirEntry>) -> Result<(), LayoutError> {
+    entries.next().map_or(Ok(()), |entry| {
+        Err(LayoutError::NotEmpty {
+            folder: folder.display().to_string(),
+            file: entry.file_name().display().to_string(),
+        })
+    })
 }

@@ -66,7 +66,9 @@ impl Sample {
         for round in grids.chunks(ROUND_LEN) {
             let open: Vec<usize> =
                 (0..catches.len()).filter(|&pitfall| catches[pitfall].caught < PLENTY).collect();
-            open.iter().for_each(|&pitfall| catches[pitfall].tried += round.len() as u64);
+            for &pitfall in &open {
+                catches[pitfall].tried += round.len() as u64;
+            }
             each_catch::<P>(job, round, &open, &mut |pitfall| catches[pitfall].caught += 1);
         }
         for catch in &mut catches {

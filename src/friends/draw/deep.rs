@@ -49,9 +49,15 @@ fn build(palette: &Palette, rounds: usize, wanders: usize, dice: &mut Dice, sket
     }
     // The walk drifts to the right, so it may start as far in as leaves it room.
     let spare_cols = round_limit(rows, cols).saturating_sub(rounds) / (rows / 2) * 2;
-    let frontier = dice.below(spare_cols.min(cols - 2) + 1);
-    let mut walk =
-        Walk { columns: sketch.columns_mut(), palette, rows, tops: [0; MAX_SIDE], last: None, frontier };
+    let (unused, columns) = sketch.columns_mut().split_at_mut(dice.below(spare_cols.min(cols - 2) + 1));
+    // Short games of their own keep the answer from being just four for each round. The last
+    // column stays as it is, and so parts them from the walk.
+    if let [beside @ .., _] = unused {
+        for column in beside.iter_mut() {
+            *column = palette.speckled(true, dice).only(first_bits(rows));
+        }
+    }
+    let mut walk = Walk { columns, palette, rows, tops: [0; MAX_SIDE], last: None, frontier: 0 };
     let mut left_to_do = rounds.min(round_limit(rows, cols));
     while left_to_do > 0 && ((0..wanders).any(|_| walk.wander(left_to_do - 1, dice)) || walk.plod(dice)) {
         left_to_do -= 1;
@@ -87,7 +93,7 @@ impl Walk<'_> {
     fn wander(&mut self, left_to_do: usize, dice: &mut Dice) -> bool {
         let mut roll = dice.roll();
         let spot = match self.last {
-            None => Spot { col: self.frontier, height: roll.below(self.rows - 1) },
+            None => Spot { col: 0, height: roll.below(self.rows - 1) },
             Some(Spot { col, height }) => match roll.below(4) {
                 0 => Spot { col, height: height + 1 },
                 // A square that was only shifted apart would close again on the way forward, so this splits it.
@@ -113,7 +119,7 @@ impl Walk<'_> {
     fn plod(&mut self, dice: &mut Dice) -> bool {
         let letter = dice.below(self.palette.len());
         let Some(Spot { col, height }) = self.last else {
-            return self.wedge(Spot { col: self.frontier, height: 0 }, letter);
+            return self.wedge(Spot { col: 0, height: 0 }, letter);
         };
         let nested = Spot { col, height: height + 1 };
         let kept_for_leaving = if col + 2 < self.columns.len() { 2 } else { 0 };

@@ -57,7 +57,7 @@ pub(super) fn draw(sizes: &Sizes, dice: &mut Dice, sketch: &mut Sketch) {
 fn mosaic(size: Size, palette: &Palette, dice: &mut Dice, sketch: &mut Sketch) {
     let (across, up) = (dice.below(2), dice.below(2) as u32);
     sketch.fill(size, |col| {
-        let pair = (col + across) / 2;
+        let pair = col / 2 + (col & across);
         palette
             .tile(2 * pair)
             .with(EVEN_PAIRS.rotate_left(up + 2 * (pair as u32 % 2)), palette.tile(2 * pair + 1))

@@ -7,6 +7,7 @@ mod edge;
 mod palette;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use fearless_simd::Simd;
 
@@ -83,10 +84,12 @@ impl Draw for Friends {
     type Census = Census;
 
     fn fit(sizes: &Sizes) -> Result<Sizes, SizeError> {
+        let [rows, cols] = [sizes.rows, sizes.cols].map(|side| side.closed_at(OFFICIAL_SIDES.high()));
+        let sizes = Sizes { rows, cols, tiles: sizes.tiles.map(|tiles| tiles.closed_at(LETTERS.into())) };
         SizeError::check("rows", sizes.rows, Span::new(1, MAX_SIDE))?;
         SizeError::check("cols", sizes.cols, Span::new(1, MAX_SIDE))?;
         SizeError::check("tiles", sizes.tiles(), Span::new(1, LETTERS.into()))?;
-        Ok(sizes.clone())
+        Ok(sizes)
     }
 
     fn smallest(sizes: &Sizes) -> Sizes {
@@ -96,6 +99,11 @@ impl Draw for Friends {
     fn limits(sizes: &Sizes) -> (usize, Outcome) {
         let (rows, cols) = (sizes.rows.high(), sizes.cols.high());
         (rows * cols, Outcome { answer: (rows * cols) as u16, rounds: deep::round_limit(rows, cols) as u16 })
+    }
+
+    fn rounds_for(answer: usize) -> RangeInclusive<usize> {
+        // A round takes a square of four, or two that overlap in six or seven.
+        usize::from(answer > 0)..=if answer == 5 { 0 } else { answer / 4 }
     }
 
     #[inline(always)]

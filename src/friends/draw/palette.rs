@@ -39,11 +39,13 @@ impl Palette {
     /// Fills a board at random with the first two or three letters, which gives many squares.
     pub(super) fn speckle(&self, size: Size, dice: &mut Dice, sketch: &mut Sketch) {
         let has_third = dice.below(size.cells()) >= 32;
-        let [first, second, third] = [0, 1, 2].map(|index| self.tile(index));
-        sketch.fill(size, |_| {
-            let two = first.with(dice.word(), second);
-            if has_third { two.with(dice.word() & dice.word(), third) } else { two }
-        });
+        sketch.fill(size, |_| self.speckled(has_third, dice));
+    }
+
+    #[inline]
+    pub(super) fn speckled(&self, has_third: bool, dice: &mut Dice) -> Column {
+        let two = self.tile(0).with(dice.word(), self.tile(1));
+        if has_third { two.with(dice.word() & dice.word(), self.tile(2)) } else { two }
     }
 
     /// Fills a board so that no tile matches the one above it. Given two letters, it has no
