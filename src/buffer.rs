@@ -91,6 +91,14 @@ impl Buffer {
         self.push(itoa::Buffer::new().format(number).as_bytes());
     }
 
+    /// Drops the first `count` bytes.
+    pub(crate) fn remove_first(&mut self, count: usize) {
+        if count > 0 {
+            self.bytes.copy_within(count..self.len, 0);
+            self.len -= count;
+        }
+    }
+
     pub(crate) fn capacity(&self) -> usize {
         self.bytes.len()
     }

@@ -70,6 +70,7 @@ pub mod shell;
 mod simd;
 mod solver;
 mod strip;
+pub mod verify;
 
 pub use batch::{Convert, Input, Job, Output, Progress, Shard, ShardError, Solve, Summary, Undivided, parts};
 pub use blocks::Blocks;

@@ -11,7 +11,8 @@ use crate::grid::{Canvas, Grid, Size};
 use crate::strip::{Batch, Cursor, Strip};
 
 /// One of the two puzzles, as a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum PuzzleKind {
     /// Friends 4 Block: 2x2 matches and gravity.
     Friends,

@@ -37,9 +37,15 @@ impl Solver {
         &mut self,
         boards: &Boards<'_>,
     ) -> impl Iterator<Item = Outcome> + Clone {
-        self.solve::<P>(boards, true);
+        let (answers, rounds) = self.columns::<P>(boards, true);
+        answers.iter().zip(rounds).map(|(&answer, &rounds)| Outcome { answer, rounds })
+    }
+
+    /// The answers and the rounds, which are none unless they are asked for.
+    pub(crate) fn columns<P: Puzzle>(&mut self, boards: &Boards<'_>, with_rounds: bool) -> (&[u16], &[u16]) {
+        self.solve::<P>(boards, with_rounds);
         let Results { answers, rounds } = &self.in_order;
-        answers[..boards.len].iter().zip(rounds).map(|(&answer, &rounds)| Outcome { answer, rounds })
+        (&answers[..boards.len], &rounds[..if with_rounds { boards.len } else { 0 }])
     }
 
     fn solve<P: Puzzle>(&mut self, boards: &Boards<'_>, with_rounds: bool) {

@@ -71,7 +71,7 @@ impl Formatter {
         Self {
             backend,
             content,
-            selection: Selection { known, others, dropped, longest },
+            selection: Selection { known, others, dropped, longest, ..Selection::NOTHING },
             copies_answers,
             left_out,
             schema: Arc::default(),

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 ///
 /// Paths convert into inputs, so a job takes `"boards.txt"` as it is.
 pub struct Input<'a> {
-    pub(super) name: String,
+    pub(crate) name: String,
     origin: Origin<'a>,
     part: Option<Part>,
 }
@@ -92,7 +92,7 @@ impl<'a> Input<'a> {
     }
 
     /// The identity of a regular file, or of each in a folder.
-    pub(super) fn identities(&self) -> impl Iterator<Item = Handle> {
+    pub(crate) fn identities(&self) -> impl Iterator<Item = Handle> {
         let entries = self.file().and_then(|path| fs::read_dir(path).ok()).into_iter().flatten().flatten();
         entries.filter_map(|entry| Input::path(entry.path()).identity()).chain(self.identity())
     }
@@ -107,7 +107,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub(super) fn check_exists(&self) -> Result<()> {
+    pub(crate) fn check_exists(&self) -> Result<()> {
         let Origin::Path(path) = &self.origin else { return Ok(()) };
         fs::metadata(path).map(drop).map_err(|error| Error::Read { file: self.name.clone(), error })
     }

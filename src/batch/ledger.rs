@@ -21,7 +21,7 @@ pub(super) struct Ledger<'a> {
     pub(super) file: &'a str,
     pub(super) boards_in_earlier_parts: u64,
     pub(super) bytes: u64,
-    lines: u64,
+    pub(super) lines: u64,
     valid: u64,
     invalid: u64,
     /// The valid boards before the last fault, if the rows after that fault are part of it.

@@ -17,9 +17,11 @@ mod pages;
 mod parquet;
 pub mod parts;
 pub(crate) mod pipeline;
+pub(crate) mod records;
 pub(crate) mod scan;
 mod shard;
 pub(crate) mod share;
+pub(crate) mod shelf;
 #[cfg(unix)]
 mod sigbus;
 pub(crate) mod sink;

@@ -53,12 +53,12 @@ impl<'a> Output<'a> {
         Self { name: name.into(), target: Target::Writer(Box::new(writer)) }
     }
 
-    pub(super) fn compression(&self) -> Option<Compression> {
+    pub(crate) fn compression(&self) -> Option<Compression> {
         if let Target::Path(path) = &self.target { Compression::from_path(path) } else { None }
     }
 
     /// Checks that records of this format, or else answers, can be written here.
-    pub(super) fn check_can_take(&self, format: Option<Format>) -> Result<()> {
+    pub(crate) fn check_can_take(&self, format: Option<Format>) -> Result<()> {
         let (file, is_compressed) = (self.name.clone(), self.compression().is_some());
         match format {
             Some(format) if is_compressed && format.is_binary() => {

@@ -9,14 +9,17 @@ use parquet::file::reader::{ChunkReader, Length};
 
 use super::ledger::Ledger;
 use super::mapping::{Copier, Mapping};
+use super::records::Supply;
 use super::scan::{OnEvent, Pass};
 use super::source::Opened;
 use super::stage::Stage;
+use crate::buffer::Buffer;
+use crate::format::fields::{Claims, Selection};
 use crate::format::parquet::{Cursor, DIALECT, RowFile, Rows};
 use crate::format::{Chunk, Event, Fault, Reader};
 use crate::grid::Grid;
 use crate::puzzle::with_puzzle;
-use crate::{Error, Puzzle, Result, Undivided};
+use crate::{Backend, Error, Puzzle, Result, Undivided};
 
 impl<T: Stage> Pass<'_, '_, T> {
     pub(super) fn read_parquet(
@@ -31,7 +34,7 @@ impl<T: Stage> Pass<'_, '_, T> {
         let (storage, stored) =
             Storage::new(opened).map_err(|error| Error::Read { file: name.into(), error })?;
         let mapping = Arc::clone(&storage.0);
-        let file = RowFile::open(name, storage, self.stage.selection(), self.job.backend)?;
+        let file = RowFile::open(name, storage, "board", self.stage.selection(), self.job.backend)?;
         let mut chunks = file
             .chunks(stored)
             .filter(|rows| range.is_none_or(|range| range.contains(&rows.offset)))
@@ -44,6 +47,28 @@ impl<T: Stage> Pass<'_, '_, T> {
             |cursor, rows, reader, on| Ok((rows.bytes, read::<P>(&file, cursor, &rows, reader, on)?)),
         ))
     }
+}
+
+/// The rows of a file without their boards, as JSON Lines. It must have the column of the claims.
+pub(super) fn as_lines<'a>(
+    name: &'a str,
+    opened: Opened<'_>,
+    selection: &Selection,
+    backend: Backend,
+) -> Result<Supply<'a>> {
+    let failed = move |error| Error::Read { file: name.into(), error };
+    let (storage, stored) = Storage::new(opened).map_err(failed)?;
+    let main = if let Some(Claims::Named(named)) = &selection.claims { named } else { "answer" };
+    let file = RowFile::open(name, storage, main, selection, backend)?;
+    let (mut chunks, mut cursor) = (file.chunks(stored).collect::<Vec<_>>().into_iter(), Cursor::default());
+    Ok(Box::new(move |text| {
+        let Some(rows) = chunks.next() else { return Ok(false) };
+        let mut append = |lines: &mut Buffer| {
+            text.push(lines);
+            ControlFlow::Continue(())
+        };
+        file.read(&mut cursor, &rows, &mut append).map(|()| true).map_err(failed)
+    }))
 }
 
 /// The bytes of a file, for any thread.
@@ -111,10 +136,12 @@ fn read<P: Puzzle>(
         let chunk =
             Chunk { padded: lines, len, known: len, is_last: true, is_stream: false, offset: 0, copy: None };
         rows_before += reader.read::<P>(&DIALECT, &chunk, &mut |mut event| {
-            if let Event::Fault(Fault::Board { line, .. } | Fault::Field { line: Some(line), .. }) =
-                &mut event
-            {
-                *line += rows_before;
+            match &mut event {
+                Event::Fault(Fault::Board { line, .. } | Fault::Field { line: Some(line), .. }) => {
+                    *line += rows_before;
+                }
+                Event::Boards(_, fields) => fields.places.shift(rows_before),
+                Event::Fault(_) => {}
             }
             on(event)
         })?;

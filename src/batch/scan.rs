@@ -141,8 +141,13 @@ impl<T: Stage> Pass<'_, '_, T> {
         let &mut Self { job, stage, on_invalid, ref mut progress, ref mut consume, boards_before } = self;
         let file = ledger.file;
         ledger.boards_in_earlier_parts = boards_before;
-        let origin =
-            Origin { file, puzzle: P::KIND, is_awaited: progress.total_bytes.is_none(), boards_before };
+        let origin = Origin {
+            file,
+            puzzle: P::KIND,
+            is_awaited: progress.total_bytes.is_none(),
+            boards_before,
+            lines_before: 0,
+        };
         Pipeline {
             threads: job.threads,
             new_worker: || Worker {
@@ -175,7 +180,10 @@ impl<T: Stage> Pass<'_, '_, T> {
                     return Err(Error::Changed { file: file.into() });
                 }
                 if part.valid > 0 || !part.faults.is_empty() && on_invalid.is_some() {
-                    consume(Origin { boards_before: ledger.boards(), ..origin }, &mut part.product)?;
+                    consume(
+                        Origin { boards_before: ledger.boards(), lines_before: ledger.lines, ..origin },
+                        &mut part.product,
+                    )?;
                 }
                 let start = ledger.bytes as usize;
                 ledger.enter(part, on_invalid, &mut progress.done)?;

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 
-use super::mapping::Mapping;
-use super::stream::Stream;
+use super::mapping::{Copier, Mapping};
+use super::stream::{AnyReader, Stream};
 use crate::buffer::Buffer;
 use crate::cause::MAX_RECORD;
 use crate::format::{Chunk, CopyAt, Cutter, Detected, Patience, detect};
@@ -24,7 +24,7 @@ pub(super) enum Opened<'a> {
     Streamed(Stream<'a>),
 }
 
-impl Opened<'_> {
+impl<'a> Opened<'a> {
     pub(super) fn from_file(file: File) -> Self {
         Mapping::new(file).map_or_else(|file| Self::Streamed(Stream::from_file(file)), Self::Mapped)
     }
@@ -39,6 +39,13 @@ impl Opened<'_> {
                 }
                 Ok(&stream.pending)
             }
+        }
+    }
+
+    pub(super) fn into_reader(self) -> AnyReader<'a> {
+        match self {
+            Self::Mapped(mapping) => Box::new(Copier::new(mapping.into(), 0)),
+            Self::Streamed(stream) => stream.into_reader(),
         }
     }
 

@@ -63,12 +63,14 @@ pub(crate) struct Origin<'a> {
     pub(crate) is_awaited: bool,
     /// The boards of this input, valid or not, before the product's first.
     pub(crate) boards_before: u64,
+    /// The lines of this input before the chunk that the product comes from.
+    pub(crate) lines_before: u64,
 }
 
 impl Origin<'_> {
     /// For products that come from no input.
     pub(crate) fn nowhere(puzzle: PuzzleKind) -> Self {
-        Self { file: "<generated>", puzzle, is_awaited: false, boards_before: 0 }
+        Self { file: "<generated>", puzzle, is_awaited: false, boards_before: 0, lines_before: 0 }
     }
 
     /// Refuses boards of another puzzle.

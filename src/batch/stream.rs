@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::mapping::Copier;
 use super::source::Opened;
 use crate::buffer::Buffer;
 
@@ -26,7 +25,7 @@ pub(super) struct Stream<'a> {
     failure: Option<io::Error>,
 }
 
-type AnyReader<'a> = Box<dyn Read + Send + 'a>;
+pub(super) type AnyReader<'a> = Box<dyn Read + Send + 'a>;
 
 enum Origin<'a> {
     File(File),
@@ -50,10 +49,8 @@ impl<'a> Stream<'a> {
         input: Opened<'a>,
         decoder: impl FnOnce(AnyReader<'a>) -> io::Result<AnyReader<'a>>,
     ) -> io::Result<Self> {
-        let (tally, mut bytes): (_, AnyReader<'a>) = match input {
-            Opened::Mapped(mapping) => (None, Box::new(Copier::new(mapping.into(), 0))),
-            Opened::Streamed(stream) => (stream.tally(), stream.into_reader()),
-        };
+        let tally = if let Opened::Streamed(stream) = &input { stream.tally() } else { None };
+        let mut bytes = input.into_reader();
         let is_stored = tally.is_none();
         let tally = tally.unwrap_or_default();
         if is_stored {

@@ -65,7 +65,7 @@ fn hint(error: &Error) -> Option<String> {
     }
 }
 
-fn show(message: &str, detail: Option<(String, String)>) {
+pub(super) fn show(message: &str, detail: Option<(String, String)>) {
     // There is nowhere left to report a failure to report.
     let mut stderr = BufWriter::new(io::stderr().lock());
     let _ = writeln!(stderr, "{} {}", style("error:").for_stderr().red().bold(), printable(message));

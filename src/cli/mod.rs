@@ -16,6 +16,7 @@ mod parts;
 mod sizes;
 mod solve;
 mod stats;
+mod verify;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -23,13 +24,13 @@ use std::io::{self, ErrorKind, Write};
 use bitfall::{Backend, Error};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use failure::Failure;
+pub(crate) use failure::Failure;
 
 /// Solves Friends 4 Block and Block Game boards by the million.
 #[derive(Debug, Parser)]
 #[command(
     name = "bitfall",
-    after_help = "Exit status: 0 when the job is done, 2 when it could not be done in full."
+    after_help = "Exit status: 0 when the job is done, 1 when something checked was wrong, 2 when the job could not be done in full."
 )]
 pub(crate) struct Cli {
     #[command(subcommand)]
@@ -40,6 +41,7 @@ pub(crate) struct Cli {
 enum Command {
     Solve(solve::Args),
     Convert(convert::Args),
+    Verify(verify::Args),
     Explain(explain::Args),
     Gen(generate::Args),
     Stats(stats::Args),
@@ -64,6 +66,7 @@ impl Cli {
         match self.command {
             Command::Solve(args) => solve::run(args),
             Command::Convert(args) => convert::run(args),
+            Command::Verify(args) => verify::run(&args),
             Command::Explain(args) => explain::run(args),
             Command::Gen(args) => generate::run(&args),
             Command::Stats(args) => stats::run(args),

@@ -3,9 +3,9 @@
 use std::io;
 use std::sync::OnceLock;
 
-use super::shelf::{KeptBatch, Shelf};
 use super::{ExplainError, Game};
 use crate::batch::scan::Scan;
+use crate::batch::shelf::{KeptBatch, Shelf};
 use crate::batch::stage::{Feed, Origin, Stage};
 use crate::format::fields::{Fate, Field, Fields, Selection, Value};
 use crate::puzzle::with_puzzle;

@@ -27,7 +27,6 @@ mod html;
 mod job;
 mod lines;
 mod palette;
-mod shelf;
 mod svg;
 mod text;
 

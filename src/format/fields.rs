@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde_json::value::RawValue;
 
+use super::places::Places;
+pub(crate) use super::selection::{Claims, Fate, Selection};
 use crate::buffer::Buffer;
 use crate::{Outcome, Unheld};
 
@@ -23,60 +25,6 @@ impl Field {
     }
 }
 
-/// What becomes of a field of the input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
-    Keep,
-    Drop,
-    /// The output cannot hold it, and the user has not agreed to lose it.
-    Refuse,
-}
-
-/// The fate of every field.
-#[derive(Clone, Debug)]
-pub(crate) struct Selection {
-    pub(crate) known: [Fate; 3],
-    /// The fate of other fields, unless `dropped` names them.
-    pub(crate) others: Fate,
-    pub(crate) dropped: Vec<String>,
-    /// The most bytes that the output can hold in a known field.
-    pub(crate) longest: usize,
-}
-
-impl Selection {
-    /// For jobs that need only the boards.
-    pub(crate) const NOTHING: Self =
-        Self { known: [Fate::Drop; 3], others: Fate::Drop, dropped: Vec::new(), longest: 0 };
-
-    pub(crate) fn nothing() -> &'static Self {
-        static NOTHING: Selection = Selection::NOTHING;
-        &NOTHING
-    }
-
-    /// Whether to keep a known field that the input has, with a value of `len` bytes.
-    #[inline(always)]
-    pub(super) fn keeps(&self, field: Field, len: usize) -> Result<bool, Unheld> {
-        match self.known[field as usize] {
-            Fate::Keep if len > self.longest => {
-                Err(Unheld::TooLong { field: field.name().into(), limit: self.longest })
-            }
-            Fate::Keep => Ok(true),
-            Fate::Drop => Ok(false),
-            Fate::Refuse => Err(Unheld::NoPlace { field: field.name().into() }),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn keeps_other(&self, name: &[u8]) -> Result<bool, Unheld> {
-        match self.others {
-            Fate::Drop => Ok(false),
-            _ if self.dropped.iter().any(|dropped| dropped.as_bytes() == name) => Ok(false),
-            Fate::Keep => Ok(true),
-            Fate::Refuse => Err(Unheld::NoPlace { field: String::from_utf8_lossy(name).into() }),
-        }
-    }
-}
-
 /// The value of a known field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value<'a> {
@@ -89,7 +37,7 @@ pub(crate) enum Value<'a> {
 impl<'a> Value<'a> {
     /// The value of valid JSON, or of no text at all.
     #[inline]
-    pub(super) fn from_json(json: &'a [u8]) -> Self {
+    pub(crate) fn from_json(json: &'a [u8]) -> Self {
         let integer = json.iter().try_fold(0_u64, |number, &digit| {
             number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
         });
@@ -108,6 +56,16 @@ impl<'a> Value<'a> {
             Self::Integer(integer) => out.push_decimal(integer),
             Self::Json(json) => out.push(json),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_or_null(self, out: &mut Buffer) {
+        if self == Self::Absent { out.push(b"null") } else { self.write(out) }
+    }
+
+    /// Whether it is neither absent nor `null`.
+    pub(crate) fn is_given(self) -> bool {
+        !matches!(self, Self::Absent | Self::Json(b"null"))
     }
 }
 
@@ -150,6 +108,7 @@ pub(crate) struct Fields {
     others: Vec<u8>,
     /// Each board's part of `others`.
     spans: Vec<Range<u32>>,
+    pub(crate) places: Places,
 }
 
 impl Fields {
@@ -157,6 +116,7 @@ impl Fields {
         self.truncate(0);
         self.json.clear();
         self.others.clear();
+        self.places.clear();
     }
 
     /// Forgets the fields of every board from `board` on.
@@ -178,6 +138,7 @@ impl Fields {
 
     /// A field of the first `boards` boards, if it is an integer in all of them.
     #[expect(clippy::needless_bitwise_bool, reason = "without a branch, the loop runs on vectors")]
+    #[inline(always)]
     pub(crate) fn integers(&self, field: Field, boards: usize) -> Option<&[u64]> {
         let column = &self.known[field as usize];
         let kinds = column.kinds.get(..boards)?;
@@ -206,12 +167,22 @@ impl Fields {
     }
 
     /// Replaces a field of every board.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_integers(&mut self, field: Field, integers: impl Iterator<Item = u64>) {
         let column = &mut self.known[field as usize];
         column.truncate(0);
         column.numbers.extend(integers);
         column.kinds.resize(column.numbers.len(), Kind::Integer);
+    }
+
+    /// Makes a field an integer in each of `boards` boards, for the caller to fill in.
+    #[inline(always)]
+    pub(super) fn integers_mut(&mut self, field: Field, boards: usize) -> &mut [u64] {
+        let column = &mut self.known[field as usize];
+        column.kinds.clear();
+        column.kinds.resize(boards, Kind::Integer);
+        column.numbers.resize(boards, 0);
+        &mut column.numbers
     }
 
     pub(crate) fn remove(&mut self, field: Field) {
@@ -244,6 +215,23 @@ impl Fields {
     /// Adds a field to the last board. Both `key` and `value` are JSON.
     pub(crate) fn push_other(&mut self, board: usize, key: &[u8], value: &[u8]) {
         self.extend_others(board, &[b",", key, b":", value]);
+    }
+
+    /// Keeps a field that is not known, if the job needs it. Both `key` and `value` are JSON.
+    #[inline(always)]
+    pub(super) fn offer(
+        &mut self,
+        board: usize,
+        selection: &Selection,
+        (key, name): (&[u8], &[u8]),
+        value: &[u8],
+    ) -> Result<(), Unheld> {
+        if selection.has_claims_in(name) {
+            self.set(board, Field::Answer, Value::from_json(value));
+        } else if selection.keeps_other(name)? {
+            self.push_other(board, key, value);
+        }
+        Ok(())
     }
 
     /// Gives the last board every field of the board `from` of another batch.

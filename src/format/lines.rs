@@ -99,6 +99,12 @@ impl<'a> Lines<'a> {
         taken
     }
 
+    /// The number of the line that holds the byte at `offset` from here.
+    pub(super) fn number_at(mut self, offset: usize) -> u64 {
+        self.take(offset);
+        self.number
+    }
+
     /// The line that holds the byte at `offset` from here.
     pub(super) fn line_at(mut self, offset: usize) -> Line<'a> {
         self.take(memchr::memrchr(self.line_end, &self.rest()[..offset]).map_or(0, |end| end + 1));

@@ -18,7 +18,10 @@ pub(crate) mod packed;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;
 pub(crate) mod pasted;
+mod places;
 mod reader;
+pub(crate) mod records;
+mod selection;
 #[cfg_attr(
     not(feature = "parquet"),
     expect(dead_code, unused_imports, reason = "only Parquet has typed columns")

@@ -105,7 +105,8 @@ impl<'a> Reader<'a> {
         on: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<(), u64> {
         let Dialect::Written(style) = dialect else {
-            return packed::read::<P>(chunk, self.selection, &mut self.fields, on).map_continue(|()| 0);
+            return packed::read::<P>(self.backend, chunk, self.selection, &mut self.fields, on)
+                .map_continue(|()| 0);
         };
         let mut lines = Lines::new(&chunk.padded[..chunk.known], chunk.is_last, style.line_end);
         if chunk.offset < style.preamble as u64 {
@@ -151,6 +152,7 @@ impl<'a> Reader<'a> {
             if self.batch.is_full() || lines.at >= end {
                 return Ok(());
             }
+            self.note_lines(lines.number, 0);
             let read = match spelling {
                 Spelling::Text => text::read_plain::<P>(self, chunk, lines),
                 Spelling::Jsonl => jsonl::read_plain::<P>(self, lines),
@@ -174,6 +176,14 @@ impl<'a> Reader<'a> {
             Spelling::Table(header) => csv::read_fast::<P>(self, header, window),
             Spelling::Rows => text::read_bare::<P>(self, window),
             Spelling::Objects { .. } | Spelling::Lists => {}
+        }
+    }
+
+    /// See [`Places::note`](super::places::Places::note).
+    #[inline(always)]
+    pub(super) fn note_lines(&mut self, line: u64, step: u64) {
+        if self.selection.lines {
+            self.fields.places.note(self.batch.len(), line, step);
         }
     }
 

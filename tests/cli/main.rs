@@ -13,6 +13,7 @@ mod outputs;
 mod spellings;
 mod streams;
 mod terminal;
+mod verify;
 
 use std::fs;
 use std::path::{Path, PathBuf};

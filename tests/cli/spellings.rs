@@ -1,7 +1,5 @@
 //! The files of `tests/cases/spellings`, with the outcomes that its `expected.tsv` gives.
 
-use serde_json::Value;
-
 use crate::{Shell, success};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/spellings");
@@ -17,20 +15,6 @@ fn wording(named: &str) -> &str {
     }
 }
 
-/// Compares a file's claims with its answers.
-fn verdict(shell: &Shell, path: &str) -> String {
-    let answers = |command: &str| -> Vec<Value> {
-        let (status, records, message) = shell.run(&format!("bitfall {command} '{path}' --format jsonl"));
-        assert_eq!(status, 0, "{message}");
-        records.lines().map(|record| record.parse::<Value>().unwrap()["answer"].take()).collect()
-    };
-    let (right, claimed) = (answers("solve"), answers("convert"));
-    match right.iter().zip(&claimed).find(|(right, claimed)| right != claimed) {
-        Some((right, claimed)) => format!("expected {right}, claimed {claimed}"),
-        None => format!("{} right", claimed.len()),
-    }
-}
-
 #[test]
 fn each_case_has_its_outcome() {
     let (shell, table) = (Shell::new(), std::fs::read_to_string(format!("{CASES}/expected.tsv")).unwrap());
@@ -40,9 +24,12 @@ fn each_case_has_its_outcome() {
             panic!("{row}")
         };
         let path = format!("{CASES}/{file}");
-        for script in [format!("bitfall solve '{path}'"), format!("cat '{path}' | bitfall solve")] {
+        for script in [format!("bitfall {command} '{path}'"), format!("cat '{path}' | bitfall {command}")] {
             match (command, status) {
-                ("verify", _) => assert_eq!(verdict(&shell, &path), outcome, "{file}"),
+                ("verify", _) => {
+                    let (ended, report, _) = shell.run(&script);
+                    assert!(ended.to_string() == status && report.contains(outcome), "{file}: {report}");
+                }
                 (_, "0") => {
                     assert_eq!(shell.run(&script), success(&(outcome.replace(' ', "\n") + "\n")), "{file}");
                 }

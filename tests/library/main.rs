@@ -15,6 +15,7 @@ mod pitfalls;
 mod second_reader;
 mod shards;
 mod spellings;
+mod verify;
 
 use std::io::{self, Read, Write};
 

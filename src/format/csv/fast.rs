@@ -27,6 +27,7 @@ pub(in crate::format) fn read_fast<P: Puzzle>(
     if header.separator == PIPE || header.repeated.is_some() {
         return;
     }
+    reader.note_lines(window.lines, 1);
     dispatch!(reader.backend, simd => {
         while window.at < window.end && !reader.batch.is_full() {
             let bytes = &window.bytes[..window.bytes.len().min(window.at + MAX_RECORD)];

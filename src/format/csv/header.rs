@@ -60,6 +60,10 @@ impl Header {
         Self { separator, columns, board, repeated }
     }
 
+    pub(in crate::format) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
     /// Reads a line as the header of a table of boards. `after` stands just past it.
     pub(in crate::format) fn above_boards(line: Line<'_>, after: Lines<'_>) -> Result<Option<Self>, Stop> {
         let Some(header) = Self::read(line.text, |name| name.eq_ignore_ascii_case("board")) else {

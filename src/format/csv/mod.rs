@@ -9,4 +9,4 @@ pub(crate) mod write;
 
 pub(super) use fast::read_fast;
 pub(super) use header::Header;
-pub(super) use plain::{next_puzzle, read_plain};
+pub(super) use plain::{is_ruling, keep_fields, next_puzzle, read_plain};

@@ -4,6 +4,7 @@ use super::Header;
 use super::split::{Cell, cells, next_record};
 use super::value::Keeper;
 use crate::format::cells::check_sides;
+use crate::format::fields::{Fields, Selection};
 use crate::format::jsonl::Key;
 use crate::format::lines::{Line, Lines, Stop, words};
 use crate::format::pasted::{notes, single};
@@ -30,33 +31,12 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
         ..record
     };
     let bad = |message: String| Fault::at(line, Cause::BadRecord(message));
-    if let Some(name) = &header.repeated {
-        return Err(bad(format!("the header has two columns named `{name}`")));
-    }
-    if header.board.is_none() {
+    if header.board.is_none() && header.repeated.is_none() {
         return Err(bad("the header above this row has no `board` column".into()));
     }
     let Reader { selection, fields, scratch, batch, .. } = reader;
-    let mut keeper = Keeper { selection, fields, scratch, board: batch.len() };
-    let (mut board, mut sides, mut kept) = (Cell::default(), [None; 2], Ok(()));
-    for (place, cell) in cells(record.text, header.separator, header.board).enumerate() {
-        let cell = cell.map_err(|quotes| bad(format!("cell {} {quotes}", place + 1)))?;
-        match header.columns.get(place).map(|column| (column, column.key)) {
-            Some((_, Some(Key::Board))) => board = cell,
-            Some((_, Some(Key::Side(side)))) => {
-                sides[side] = Some(cell.raw).filter(|&raw| !matches!(raw, b"" | b"null"));
-            }
-            Some((column, _)) => kept = kept.and(keeper.keep(column, cell, line)),
-            None if cell.raw.is_empty() => {}
-            None => {
-                let (place, last) = (place + 1, header.columns.len());
-                return Err(bad(format!(
-                    "the row has a value in column {place}, but the header ends with column {last}; \
-                     a cell that holds the separator needs quotes"
-                )));
-            }
-        }
-    }
+    let keeper = Keeper { selection, fields, scratch, board: batch.len() };
+    let Row { board, sides, kept } = Row::read(header, record.text, line, keeper)?;
     if board.raw.is_empty() {
         return Err(bad("the row has no board".into()));
     }
@@ -68,17 +48,65 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
     reader.accept_cells::<P>(size).map_err(fault)
 }
 
+/// Keeps the fields of a row that the job needs, as those of the record at `place`. It needs no board.
+pub(in crate::format) fn keep_fields(
+    header: &Header,
+    record: Line<'_>,
+    selection: &Selection,
+    (fields, place): (&mut Fields, usize),
+    scratch: &mut Vec<u8>,
+) -> Result<(), Fault> {
+    Row::read(header, record.text, record, Keeper { selection, fields, scratch, board: place })?.kept
+}
+
+/// What a record says about its board, and whether its fields could be kept.
+struct Row<'a> {
+    board: Cell<'a>,
+    sides: [Option<&'a [u8]>; 2],
+    kept: Result<(), Fault>,
+}
+
+impl<'a> Row<'a> {
+    fn read(
+        header: &Header,
+        record: &'a [u8],
+        line: Line<'_>,
+        mut keeper: Keeper<'_>,
+    ) -> Result<Self, Fault> {
+        let bad = |message: String| Fault::at(line, Cause::BadRecord(message));
+        if let Some(name) = &header.repeated {
+            return Err(bad(format!("the header has two columns named `{name}`")));
+        }
+        let (mut board, mut sides, mut kept) = (Cell::default(), [None; 2], Ok(()));
+        for (place, cell) in cells(record, header.separator, header.board).enumerate() {
+            let cell = cell.map_err(|quotes| bad(format!("cell {} {quotes}", place + 1)))?;
+            match header.columns.get(place).map(|column| (column, column.key)) {
+                Some((_, Some(Key::Board))) => board = cell,
+                Some((_, Some(Key::Side(side)))) => {
+                    sides[side] = Some(cell.raw).filter(|&raw| !matches!(raw, b"" | b"null"));
+                }
+                Some((column, _)) => kept = kept.and(keeper.keep(column, cell, line)),
+                None if cell.raw.is_empty() => {}
+                None => {
+                    let (place, last) = (place + 1, header.columns.len());
+                    return Err(bad(format!(
+                        "the row has a value in column {place}, but the header ends with column {last}; \
+                     a cell that holds the separator needs quotes"
+                    )));
+                }
+            }
+        }
+        Ok(Self { board, sides, kept })
+    }
+}
+
 /// Whether a row is no record: it is empty, a title, the rule under a Markdown header, or the header again.
 fn is_decoration(header: &Header, record: &[u8]) -> bool {
     let mut filled = cells(record, header.separator, header.board)
         .map(|cell| cell.map(|cell| cell.raw))
         .enumerate()
         .filter(|(_, cell)| !cell.is_ok_and(<[u8]>::is_empty));
-    let is_rule = |text: &[u8]| text.len() > 1 && text.iter().all(|byte| b"-:".contains(byte));
-    let is_name = |place: usize, text: &[u8]| {
-        header.columns.get(place).is_some_and(|column| column.name.as_bytes().eq_ignore_ascii_case(text))
-    };
-    if filled.clone().all(|(place, cell)| cell.is_ok_and(|text| is_rule(text) || is_name(place, text))) {
+    if is_ruling(header, record) {
         return true;
     }
     // One word could be the id of a record that has lost its board.
@@ -92,6 +120,17 @@ fn is_decoration(header: &Header, record: &[u8]) -> bool {
         (Some((place, Ok(text))), None) => is_title(place, text) && !notes::holds_board(text),
         _ => record.starts_with(b"# ") && !notes::holds_board(record),
     }
+}
+
+/// Whether a row is empty, the rule under a Markdown header, or the header again.
+pub(in crate::format) fn is_ruling(header: &Header, record: &[u8]) -> bool {
+    let is_rule = |text: &[u8]| text.len() > 1 && text.iter().all(|byte| b"-:".contains(byte));
+    let is_name = |place: usize, text: &[u8]| {
+        header.columns.get(place).is_some_and(|column| column.name.as_bytes().eq_ignore_ascii_case(text))
+    };
+    cells(record, header.separator, header.board).enumerate().all(|(place, cell)| {
+        cell.is_ok_and(|Cell { raw, .. }| raw.is_empty() || is_rule(raw) || is_name(place, raw))
+    })
 }
 
 /// What the next record shows of the puzzle.

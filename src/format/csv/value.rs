@@ -6,7 +6,7 @@ use super::header::Column;
 use super::split::Cell;
 use crate::Cause;
 use crate::format::Fault;
-use crate::format::fields::{Fields, Selection, Value};
+use crate::format::fields::{Field, Fields, Selection, Value};
 use crate::format::jsonl::{Key, compact, nests_too_deep};
 use crate::format::lines::Line;
 
@@ -25,11 +25,18 @@ impl Keeper<'_> {
     #[inline(always)]
     pub(super) fn keep(&mut self, column: &Column, cell: Cell<'_>, line: Line<'_>) -> Result<(), Fault> {
         let unheld = |unheld| Fault::Field { line: Some(line.number), unheld };
+        let name = column.name.as_bytes();
+        let is_claim = self.selection.has_claims_in(name);
         let is_wanted = match column.key {
-            _ if cell.raw.is_empty() && (!cell.is_quoted || column.name.is_empty()) => false,
+            None if cell.raw.is_empty() && (!cell.is_quoted || name.is_empty()) => {
+                self.selection.check_rival(name).map_err(unheld)?;
+                false
+            }
+            _ if cell.raw.is_empty() && !cell.is_quoted => false,
+            _ if is_claim => true,
             Some(Key::Field(field)) => self.selection.keeps(field, 0).map_err(unheld)?,
             Some(Key::Board | Key::Side(_)) => false,
-            None => self.selection.keeps_other(column.name.as_bytes()).map_err(unheld)?,
+            None => self.selection.keeps_other(name).map_err(unheld)?,
         };
         if !is_wanted {
             return Ok(());
@@ -43,7 +50,9 @@ impl Keeper<'_> {
                 Fault::at(line, Cause::BadRecord(message))
             })?,
         };
-        if let Some(Key::Field(field)) = column.key {
+        if is_claim {
+            self.fields.set(self.board, Field::Answer, Value::from_json(json));
+        } else if let Some(Key::Field(field)) = column.key {
             self.selection.keeps(field, json.len()).map_err(unheld)?;
             self.fields.set(self.board, field, Value::from_json(json));
         } else {

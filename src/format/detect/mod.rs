@@ -56,7 +56,7 @@ pub(crate) fn detect(bytes: &[u8], is_last: bool, patience: Patience) -> Result<
 
 /// CR if that is all that parts the first line from the second, and otherwise LF. Returns `None`
 /// if more must arrive to tell.
-fn line_end(bytes: &[u8], is_last: bool) -> Option<u8> {
+pub(super) fn line_end(bytes: &[u8], is_last: bool) -> Option<u8> {
     let start = bytes[..bytes.len().min(MAX_RECORD)].trim_ascii_start();
     let rest = &start[memchr::memchr2(b'\n', b'\r', start).unwrap_or(start.len())..];
     match rest.iter().find(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace()) {

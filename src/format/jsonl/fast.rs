@@ -18,6 +18,7 @@ use crate::{Puzzle, PuzzleKind};
 /// Reads boards until the batch is full, the chunk ends, or one needs the plain reader.
 #[inline(never)]
 pub(in crate::format) fn read_fast<P: Puzzle>(reader: &mut Reader<'_>, window: &mut Window<'_>) {
+    reader.note_lines(window.lines, 1);
     dispatch!(reader.backend, simd => {
         while window.at < window.end && !reader.batch.is_full() {
             let rest = window.bytes.get(window.at..).unwrap_or_default();
@@ -68,9 +69,7 @@ impl<'a, S: Simd> Scanner<'a, S> {
                 Key::named(name).is_none().then_some(())?;
                 self.punctuation(b':')?;
                 let value = self.value()?;
-                if selection.keeps_other(name).ok()? {
-                    fields.push_other(batch.len(), key, value);
-                }
+                fields.offer(batch.len(), selection, (key, name), value).ok()?;
             }
             if self.punctuation(b',').is_none() {
                 break;

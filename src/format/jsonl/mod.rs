@@ -8,9 +8,11 @@ mod write;
 
 pub(super) use fast::read_fast;
 pub(super) use objects::spelling_at;
-pub(super) use plain::{puzzle_of, read_plain};
+pub(super) use plain::{keep_fields, puzzle_of, read_plain};
 pub(super) use write::write_rows;
 pub(crate) use write::{write, write_invalid};
+
+use std::borrow::Cow;
 
 use super::fields::Field;
 use crate::cause::MAX_NESTING;
@@ -79,8 +81,18 @@ pub(super) fn compact(json: &[u8], out: &mut Vec<u8>) {
     }
 }
 
+/// The text of a JSON string. Any other value stays as it is.
+pub(crate) fn unquoted(json: &str) -> Cow<'_, str> {
+    match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(text) if !text.contains('\\') => text.into(),
+        // Half of a surrogate pair has no text, and stays escaped.
+        Some(text) => serde_json::from_str(json).map_or(text.into(), Cow::Owned),
+        None => json.into(),
+    }
+}
+
 /// The length of the string that starts `json`, with its quotes. One that is not closed ends with its line.
-fn string_len(json: &[u8]) -> usize {
+pub(super) fn string_len(json: &[u8]) -> usize {
     let mut at = 1;
     while let Some(found) = json.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest)) {
         at += found + 1;

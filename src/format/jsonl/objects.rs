@@ -64,7 +64,7 @@ fn gap_len(bytes: &[u8], line_end: u8) -> usize {
     let mut rest = bytes;
     loop {
         rest = match rest {
-            [b'/', b'/', ..] => {
+            [b'/', b'/', ..] | [b'#', ..] => {
                 &rest[rest.iter().position(|&byte| byte == line_end || byte == b'{').unwrap_or(rest.len())..]
             }
             [b'[' | b']' | b',' | b';' | b'`', rest @ ..] | [0xef, 0xbb, 0xbf, rest @ ..] => rest,

@@ -5,10 +5,11 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Key, nests_too_deep};
+use super::{Key, nests_too_deep, unquoted};
 use crate::format::cells::{Cells, check_sides, number};
-use crate::format::fields::Value;
+use crate::format::fields::{Fields, Selection, Value};
 use crate::format::lines::{Line, Lines, excerpt};
+use crate::format::pasted::notes;
 use crate::format::reader::give_up;
 use crate::format::{Fault, Reader};
 use crate::grid::Size;
@@ -20,6 +21,7 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
     lines: &mut Lines<'_>,
 ) -> Result<(), Fault> {
     match lines.next_within(lines.at) {
+        Ok(line) if notes::is_mere_comment(line.text) => Ok(()),
         Ok(line) => read_object::<P>(reader, line),
         Err(stop) => give_up(stop, lines),
     }
@@ -29,13 +31,14 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
 pub(super) fn read_object<P: Puzzle>(reader: &mut Reader<'_>, line: Line<'_>) -> Result<(), Fault> {
     let mut unheld = None;
     let record = Record::parse(line.text, |key, name, value| {
-        if let Err(refusal) = keep_field(reader, key, name, value) {
+        let Reader { selection, fields, batch, .. } = reader;
+        if let Err(refusal) = keep_field(selection, fields, batch.len(), (key, name), value) {
             unheld.get_or_insert(refusal);
         }
     })
     .map_err(|cause| Fault::at(line, cause))?;
-    let rows =
-        List::parse(record.board).ok_or_else(|| Fault::at(line, bad("`board` must be a list of rows")))?;
+    let board = record.board.ok_or_else(|| Fault::at(line, bad("the record has no `board` field")))?;
+    let rows = List::parse(board).ok_or_else(|| Fault::at(line, bad("`board` must be a list of rows")))?;
     let fault = |cause: Cause| {
         let row = cause.row().and_then(|row| rows.first.get(row - 1));
         Fault::at(Line { text: row.map_or(line.text, |row| row.get().as_bytes()), ..line }, cause)
@@ -48,15 +51,36 @@ pub(super) fn read_object<P: Puzzle>(reader: &mut Reader<'_>, line: Line<'_>) ->
     reader.accept_cells::<P>(size).map_err(fault)
 }
 
-fn keep_field(reader: &mut Reader<'_>, key: &RawValue, name: &str, value: &RawValue) -> Result<(), Unheld> {
-    let (board, value) = (reader.batch.len(), value.get().as_bytes());
-    match Key::named(name.as_bytes()) {
-        Some((Key::Field(field), _)) if reader.selection.keeps(field, value.len())? => {
-            reader.fields.set(board, field, Value::from_json(value));
+/// Keeps the fields of an object that the job needs, as those of the record at `place`.
+pub(in crate::format) fn keep_fields(
+    line: Line<'_>,
+    selection: &Selection,
+    fields: &mut Fields,
+    place: usize,
+) -> Result<(), Fault> {
+    let mut kept = Ok(());
+    let keep = |key: &RawValue, name: &str, value: &RawValue| {
+        if kept.is_ok() {
+            kept = keep_field(selection, fields, place, (key, name), value);
         }
-        None if reader.selection.keeps_other(name.as_bytes())? => {
-            reader.fields.push_other(board, key.get().as_bytes(), value);
+    };
+    Record::parse(line.text, keep).map_err(|cause| Fault::at(line, cause))?;
+    kept.map_err(|unheld| Fault::Field { line: Some(line.number), unheld })
+}
+
+fn keep_field(
+    selection: &Selection,
+    fields: &mut Fields,
+    board: usize,
+    (key, name): (&RawValue, &str),
+    value: &RawValue,
+) -> Result<(), Unheld> {
+    let (key, name, value) = (key.get().as_bytes(), name.as_bytes(), value.get().as_bytes());
+    match Key::named(name) {
+        Some((Key::Field(field), _)) if selection.keeps(field, value.len())? => {
+            fields.set(board, field, Value::from_json(value));
         }
+        None => fields.offer(board, selection, (key, name), value)?,
         _ => {}
     }
     Ok(())
@@ -64,7 +88,7 @@ fn keep_field(reader: &mut Reader<'_>, key: &RawValue, name: &str, value: &RawVa
 
 /// The puzzle of a line's board: Block Game if its first cell is a number.
 pub(in crate::format) fn puzzle_of(line: &[u8]) -> Option<PuzzleKind> {
-    let board = Record::parse(line, |_, _, _| {}).ok()?.board.get();
+    let board = Record::parse(line, |_, _, _| {}).ok()?.board?.get();
     let cells = || board.bytes().skip_while(|&byte| byte == b'[' || byte.is_ascii_whitespace());
     let is_nested = board.bytes().filter(|byte| !byte.is_ascii_whitespace()).nth(1) == Some(b'[');
     match (cells().next()?, cells().nth(1)?) {
@@ -81,7 +105,7 @@ fn bad(message: impl Into<String>) -> Cause {
 
 /// What a line says about its board.
 struct Record<'a> {
-    board: &'a RawValue,
+    board: Option<&'a RawValue>,
     sides: [Option<&'a RawValue>; 2],
 }
 
@@ -93,11 +117,11 @@ impl<'a> Record<'a> {
         }
         let (mut board, mut sides, mut seen, mut repeated) = (None, [None; 2], 0, None);
         let members = Members(|key: &'a RawValue, value: &'a RawValue| {
-            let name: String = serde_json::from_str(key.get()).unwrap_or_else(|_| key.get().into());
+            let name = unquoted(key.get());
             each(key, &name, value);
             let Some((known, bit)) = Key::named(name.as_bytes()) else { return };
             if seen & bit != 0 {
-                repeated = Some(name);
+                repeated = Some(name.into_owned());
             }
             seen |= bit;
             match known {
@@ -117,7 +141,7 @@ impl<'a> Record<'a> {
         if let Some(name) = repeated {
             return Err(bad(format!("the field `{name}` appears twice")));
         }
-        Ok(Self { board: board.ok_or_else(|| bad("the record has no `board` field"))?, sides })
+        Ok(Self { board, sides })
     }
 }
 

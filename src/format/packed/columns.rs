@@ -41,6 +41,32 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// Makes it a field of all boards at once, if it holds integers. Returns whether it does.
+    #[inline(always)]
+    pub(super) fn copy_integers(self, boards: usize, field: Field, fields: &mut Fields) -> bool {
+        match self {
+            Self::Counting { first } if first.checked_add(boards as u64).is_some() => {
+                fields.integers_mut(field, boards).iter_mut().zip(first..).for_each(|(to, from)| *to = from);
+            }
+            Self::Integers { width: 1, bytes } => {
+                fields
+                    .integers_mut(field, boards)
+                    .iter_mut()
+                    .zip(bytes)
+                    .for_each(|(to, &from)| *to = from.into());
+            }
+            Self::Integers { width: 2, bytes } => {
+                let pairs = fields.integers_mut(field, boards).iter_mut().zip(bytes.as_chunks().0);
+                pairs.for_each(|(to, &from)| *to = u16::from_le_bytes(from).into());
+            }
+            Self::Integers { width, bytes } => {
+                fields.set_integers(field, bytes.chunks_exact(width).take(boards).map(number));
+            }
+            _ => return false,
+        }
+        true
+    }
+
     /// Each board's value in turn, without end.
     pub(super) fn values(self) -> impl Iterator<Item = Value<'a>> {
         let mut wire = match self {

@@ -4,7 +4,7 @@ use super::ALIGN;
 use super::wire::number;
 use crate::{Damage, PuzzleKind};
 
-pub(super) const HEADER_LEN: usize = ALIGN;
+pub(crate) const HEADER_LEN: usize = ALIGN;
 
 /// As in PNG, these bytes expose a transfer that strips the high bit or rewrites line ends.
 const MAGIC: [u8; 8] = *b"\x89BFB\r\n\x1a\n";

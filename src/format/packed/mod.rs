@@ -11,6 +11,7 @@ mod write;
 
 pub(crate) use block::write_block;
 pub(crate) use columns::LONGEST_FIELD;
+pub(crate) use header::HEADER_LEN;
 pub(super) use header::{may_start, read_header};
 pub(crate) use read::Framer;
 pub(super) use read::read;

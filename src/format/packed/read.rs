@@ -9,7 +9,8 @@ use super::header::HEADER_LEN;
 use super::index;
 use crate::format::fields::{Fate, Field, Fields, Selection, Value};
 use crate::format::{Chunk, Event, Fault};
-use crate::{Damage, Puzzle, Unheld};
+use crate::simd::dispatch;
+use crate::{Backend, Damage, Puzzle, Unheld};
 
 /// Cuts a file at the ends of blocks, and checks that all of them are there and in order.
 #[derive(Debug, Default)]
@@ -76,6 +77,7 @@ impl Framer {
 
 /// See [`Reader::read`](crate::format::Reader::read).
 pub(in crate::format) fn read<P: Puzzle>(
+    backend: Backend,
     chunk: &Chunk<'_>,
     selection: &Selection,
     fields: &mut Fields,
@@ -91,8 +93,9 @@ pub(in crate::format) fn read<P: Puzzle>(
             }
             let (boards, columns) =
                 read_block::<P>(&frame, block).ok_or_else(|| damaged(Damage::Malformed))?;
-            select(&columns, boards.len, selection, fields)
+            select(backend, &columns, boards.len, selection, fields)
                 .map_err(|unheld| Fault::Field { line: None, unheld })?;
+            fields.places.first_index = Some(frame.first);
             Ok((frame.len, Some(boards)))
         });
         match opened {
@@ -107,6 +110,7 @@ pub(in crate::format) fn read<P: Puzzle>(
 }
 
 fn select(
+    backend: Backend,
     columns: &[Column<'_>; 3],
     boards: usize,
     selection: &Selection,
@@ -115,6 +119,10 @@ fn select(
     fields.clear();
     for (field, column) in Field::ALL.into_iter().zip(columns) {
         if selection.known[field as usize] == Fate::Drop || matches!(column, Column::Absent) {
+            continue;
+        }
+        if dispatch!(backend, _simd => column.copy_integers(boards, field, fields)) {
+            selection.keeps(field, 0)?;
             continue;
         }
         for (board, value) in (0..boards).zip(column.values()) {

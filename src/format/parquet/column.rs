@@ -103,7 +103,7 @@ impl Column {
 }
 
 /// The part of a column that depends on its type.
-trait Values {
+trait Values: Send {
     fn skip(&mut self, rows: usize) -> Result<usize>;
 
     /// Returns the rows and the entries.

@@ -26,6 +26,8 @@ const CHUNK_BYTES: usize = 2 << 20;
 /// About how much it decodes at a time: little enough to stay in cache.
 const STEP_BYTES: usize = 128 << 10;
 
+const BOARD_COLUMNS: [&str; 3] = ["board", "m", "n"];
+
 /// An open file, and the columns of it that a job needs.
 pub(crate) struct RowFile<R> {
     storage: Arc<R>,
@@ -33,7 +35,7 @@ pub(crate) struct RowFile<R> {
     members: Vec<Member>,
     /// The place in the file and the style of each column that is read.
     columns: Vec<(usize, Style)>,
-    /// The place of the column with the boards' cells.
+    /// The place of the main column, such as that of the boards' cells.
     cells: usize,
     backend: Backend,
 }
@@ -59,9 +61,11 @@ pub(crate) struct Cursor {
 }
 
 impl<R: ChunkReader + 'static> RowFile<R> {
+    /// `main` is the column that the file must have. Boards are read only if it is theirs.
     pub(crate) fn open(
         file: &str,
         storage: R,
+        main: &str,
         selection: &Selection,
         backend: Backend,
     ) -> crate::Result<Self> {
@@ -77,27 +81,32 @@ impl<R: ChunkReader + 'static> RowFile<R> {
                     .collect();
             let known = known_name(field.name());
             let name = known.unwrap_or(field.name());
-            if !is_wanted(name, known.is_some(), selection) {
+            if known.is_none() {
+                let refused = |unheld| Error::Unheld { file: file.into(), line: None, unheld };
+                selection.check_rival(name.as_bytes()).map_err(refused)?;
+            }
+            let is_known = known.is_some() || selection.has_claims_in(name.as_bytes());
+            if !is_wanted(name, is_known, selection) || main != "board" && BOARD_COLUMNS.contains(&name) {
                 continue;
             }
             let mut next_column = columns.len();
             for place in own {
                 let column = schema.column(place);
-                let style = Style::of(&column, known.is_some())
-                    .filter(|_| column.path().parts().len() <= 2 * MAX_NESTING);
+                let style =
+                    Style::of(&column, is_known).filter(|_| column.path().parts().len() <= 2 * MAX_NESTING);
                 let unheld = || Error::Unheld {
                     file: file.into(),
                     line: None,
                     unheld: Unheld::Opaque { field: name.into() },
                 };
                 columns.push((place, style.ok_or_else(unheld)?));
-                cells = cells.or((name == "board").then_some(place));
+                cells = cells.or(name.eq_ignore_ascii_case(main).then_some(place));
             }
             if columns.len() > next_column {
                 members.push(Member::new(name, field, Depth::default(), &mut next_column));
             }
         }
-        let cells = cells.ok_or_else(|| refused("the Parquet file has no `board` column".into()))?;
+        let cells = cells.ok_or_else(|| refused(format!("the Parquet file has no `{main}` column")))?;
         let mut codecs = metadata.row_groups().iter().map(|group| group.column(cells).compression_codec());
         if let Some(codec) =
             codecs.find(|codec| matches!(codec, CompressionCodec::BROTLI | CompressionCodec::LZO))
@@ -248,7 +257,7 @@ fn expect_rows(
 
 /// A column's name as bitfall spells it, if it means something to bitfall.
 fn known_name(name: &str) -> Option<&'static str> {
-    ["board", "m", "n"]
+    BOARD_COLUMNS
         .into_iter()
         .chain(Field::ALL.map(Field::name))
         .find(|known| known.eq_ignore_ascii_case(name))

@@ -149,5 +149,8 @@ pub(in crate::format) fn read<P: Puzzle>(
     let size = found.read_cells(P::KIND, &mut reader.cells).map_err(fault)?;
     found.check_shape(size).map_err(fault)?;
     kept.map_err(|unheld| Fault::Field { line: Some(start.line_at(found.at).number), unheld })?;
+    if reader.selection.lines {
+        reader.note_lines(start.number_at(found.at), 0);
+    }
     reader.accept_cells::<P>(size).map_err(fault)
 }

@@ -10,6 +10,11 @@ pub(in crate::format) fn is_comment(line: &[u8]) -> bool {
     [&b"#"[..], b"//", b"/*", b"```"].iter().any(|marker| line.trim_ascii_start().starts_with(marker))
 }
 
+/// Whether a line is a comment in which nothing looks like a board.
+pub(in crate::format) fn is_mere_comment(line: &[u8]) -> bool {
+    is_comment(line) && !holds_board(line)
+}
+
 /// Whether a word is written as `Board` is, and as a row of tiles hardly ever is.
 pub(super) fn is_capitalised(word: &[u8]) -> bool {
     matches!(word, [b'A'..=b'Z', rest @ ..]

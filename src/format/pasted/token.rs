@@ -1,9 +1,16 @@
 //! The tokens that Python, Java, C++, JavaScript, Kotlin, Swift and prose have in common.
 
 use std::cell::Cell;
+use std::ops::Range;
+
+use crate::MAX_SIDE;
 
 /// The most bytes in a string or a comment. Past it, the quote or the marker is mere punctuation.
 const LONGEST: usize = 1024;
+
+/// The most strings and comments with an opening bracket in them that one lexer steps over. Each such
+/// bracket is tried as a list of its own, which would otherwise read all the later ones again.
+const MAX_HIDING: usize = MAX_SIDE + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -37,7 +44,7 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn lexer(&self, at: usize) -> Lexer<'_, 'a> {
-        Lexer { text: self, at, start: at, in_comment: false }
+        Lexer { text: self, at, start: at, in_comment: false, hiding: 0 }
     }
 
     pub(super) fn get(&self, at: usize) -> Option<u8> {
@@ -100,6 +107,8 @@ pub(super) struct Lexer<'t, 'a> {
     pub(super) start: usize,
     /// Whether the code being read is itself commented out, line by line.
     pub(super) in_comment: bool,
+    /// See [`MAX_HIDING`].
+    hiding: usize,
 }
 
 impl<'a> Lexer<'_, 'a> {
@@ -162,6 +171,7 @@ impl<'a> Lexer<'_, 'a> {
             (start..start + LONGEST).take_while(|&at| text.get(at).is_some_and(|byte| byte != text.line_end));
         let (end, (len, _)) =
             within.find_map(|at| Some(at).zip(text.quote(at).filter(|quote| quote.1 == kind)))?;
+        self.may_step_over(start..end).then_some(())?;
         self.at = end + len + usize::from(is_doubled && text.get(end + len) == Some(b'"'));
         let inside = &text.bytes[start..end];
         Some(Token::Quoted(inside.strip_suffix(b"\\").unwrap_or(inside)))
@@ -188,7 +198,13 @@ impl<'a> Lexer<'_, 'a> {
             Some(b'*') if marker == b'*' => (text.get(at + 1) == Some(b'/')).then_some(at + 2),
             Some(byte) => (marker != b'*' && byte == text.line_end).then_some(at),
         });
-        end.inspect(|&end| self.at = end).is_some()
+        end.filter(|&end| self.may_step_over(self.at..end)).inspect(|&end| self.at = end).is_some()
+    }
+
+    fn may_step_over(&mut self, inside: Range<usize>) -> bool {
+        let hides_bracket = memchr::memchr3(b'[', b'{', b'(', &self.text.bytes[inside]).is_some();
+        self.hiding += usize::from(hides_bracket);
+        !hides_bracket || self.hiding <= MAX_HIDING
     }
 }
 

@@ -40,6 +40,9 @@ fn read_boards<S: Simd, P: Puzzle>(simd: S, reader: &mut Reader<'_>, window: &mu
         let next = if is_repeated { Some(heading) } else { Heading::read::<P>(bytes, end) };
         (next.is_some() || window.is_stream).then_some(())?;
         let period = end - window.at;
+        if reader.selection.lines {
+            reader.fields.places.note(reader.batch.len(), window.lines, lines);
+        }
         let boards = if P::KIND == PuzzleKind::Friends && is_repeated {
             let most = ((window.end - window.at) / period).clamp(1, BATCH_LEN - reader.batch.len());
             let count = count_alike(simd, &bytes[window.at..], period, heading.len, most);

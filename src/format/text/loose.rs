@@ -45,6 +45,7 @@ fn spaced_boards<S: Simd, P: Puzzle>(
         // Anything but a size line after the board could be a surplus row, which makes it invalid.
         let next = Heading::read::<P>(window.bytes, rows.end);
         (next.is_some() || window.is_stream).then_some(())?;
+        reader.note_lines(window.lines + heading.lines - 1, 0);
         P::encode(simd, reader.tokens.grid(rows.len, heading.size)?, &mut reader.batch).then_some(())?;
         (window.at, window.lines) = (rows.end, window.lines + heading.lines + rows.lines);
         heading = next?;
@@ -64,6 +65,7 @@ fn bare_boards<S: Simd, P: Puzzle>(simd: S, reader: &mut Reader<'_>, window: &mu
         };
         let rows = gather::<S, P>(simd, bytes, window.at, until, &mut reader.tokens)?;
         if rows.count > 0 {
+            reader.note_lines(window.lines, 0);
             let grid = reader.tokens.rows(rows.len, rows.count)?;
             (grid.size.rows() > 1 && grid.size.cols() > 1).then_some(())?;
             P::encode(simd, grid, &mut reader.batch).then_some(())?;

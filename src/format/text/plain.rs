@@ -3,6 +3,7 @@
 use super::frame::{Frame, size_line};
 use crate::format::cells::Cells;
 use crate::format::lines::{Lines, excerpt};
+use crate::format::pasted::notes;
 use crate::format::reader::give_up;
 use crate::format::{Chunk, Fault, Reader};
 use crate::grid::Size;
@@ -15,6 +16,7 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
     lines: &mut Lines<'_>,
 ) -> Result<(), Fault> {
     let frame = match Frame::next(P::KIND, lines) {
+        Ok(frame) if notes::is_mere_comment(frame.first.text) => return Ok(()),
         Ok(frame) => frame,
         Err(stop) => return give_up(stop, lines),
     };
@@ -29,6 +31,7 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
     if !chunk.is_stream
         && let Ok(next) = { *lines }.next()
         && size_line(P::KIND, next.text).is_none()
+        && !notes::is_mere_comment(next.text)
     {
         return Err(Fault::at(next, Cause::SurplusRow));
     }

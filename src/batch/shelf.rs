@@ -9,18 +9,18 @@ use crate::{Backend, Board, Cause, Puzzle};
 
 /// The batches of part of an input, in order. It keeps its memory when cleared.
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(crate) struct Shelf {
     /// The first `used` are on the shelf, and the rest are spare.
     batches: Vec<KeptBatch>,
     used: usize,
     /// The boards, valid or not.
-    pub(super) boards: u64,
-    pub(super) bytes: usize,
+    pub(crate) boards: u64,
+    pub(crate) bytes: usize,
 }
 
 impl Shelf {
     /// Takes `fields`, and leaves stale ones in their place.
-    pub(super) fn push(&mut self, boards: &Boards<'_>, fields: &mut Fields) {
+    pub(crate) fn push(&mut self, boards: &Boards<'_>, fields: &mut Fields) {
         self.batches.resize_with(self.batches.len().max(self.used + 1), KeptBatch::default);
         let batch = &mut self.batches[self.used];
         (batch.first, batch.len) = (self.boards, boards.len);
@@ -34,30 +34,38 @@ impl Shelf {
         self.boards += boards.len as u64;
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         (self.used, self.boards, self.bytes) = (0, 0, 0);
     }
 
+    pub(crate) fn batches(&self) -> &[KeptBatch] {
+        &self.batches[..self.used]
+    }
+
     /// The batch that holds a board of the shelf and its place there, if the board is valid.
-    pub(super) fn get(&self, board: u64) -> Option<(&KeptBatch, usize)> {
+    pub(crate) fn get(&self, board: u64) -> Option<(&KeptBatch, usize)> {
         let holds = |batch: &&KeptBatch| (batch.first..batch.first + batch.len as u64).contains(&board);
-        self.batches[..self.used].iter().find(holds).map(|batch| (batch, (board - batch.first) as usize))
+        self.batches().iter().find(holds).map(|batch| (batch, (board - batch.first) as usize))
     }
 }
 
 #[derive(Default)]
-pub(super) struct KeptBatch {
+pub(crate) struct KeptBatch {
     /// The boards of the shelf before this batch.
-    first: u64,
-    pub(super) len: usize,
+    pub(crate) first: u64,
+    pub(crate) len: usize,
     strips: Vec<KeptStrip>,
-    pub(super) fields: Fields,
+    pub(crate) fields: Fields,
 }
 
 impl KeptBatch {
+    pub(crate) fn boards(&self) -> Boards<'_> {
+        Boards { len: self.len, strips: self.strips.iter().map(KeptStrip::view).collect() }
+    }
+
     /// The board at `place`. Only a forged packed file can hold an invalid one.
-    pub(super) fn board<P: Puzzle>(&self, backend: Backend, place: usize) -> Result<Board<P>, Cause> {
-        let boards = Boards { len: self.len, strips: self.strips.iter().map(KeptStrip::view).collect() };
+    pub(crate) fn board<P: Puzzle>(&self, backend: Backend, place: usize) -> Result<Board<P>, Cause> {
+        let boards = self.boards();
         let (mut canvas, mut walk) = (Canvas::new(), boards.walk());
         loop {
             let (reached, strip, cursor) = walk.next().expect("the place is within the batch");

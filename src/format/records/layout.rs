@@ -1,0 +1,98 @@
+//! Recognising how an input spells its claims.
+
+use crate::cause::MAX_RECORD;
+use crate::format::csv::Header;
+use crate::format::detect::Spelling;
+use crate::format::fields::Selection;
+use crate::format::jsonl;
+use crate::format::lines::{BYTE_ORDER_MARK, Lines, Stop};
+use crate::format::pasted::notes;
+
+/// The most lines of titles above a header or a first object.
+const MAX_TITLES: usize = 8;
+
+#[derive(Debug)]
+pub(super) enum Layout {
+    /// A bare claim on each line.
+    Lines,
+    /// A list of bare claims.
+    Array {
+        is_closed: bool,
+    },
+    Jsonl,
+    Objects {
+        in_array: bool,
+    },
+    Table(Header),
+}
+
+impl Layout {
+    /// The layout, and the position of the first record. Returns `None` if more must arrive first.
+    pub(super) fn detect<'a>(start: Lines<'a>, selection: &Selection) -> Option<(Self, Lines<'a>)> {
+        match Self::search(start, selection) {
+            Ok(found) => Some(found),
+            Err(Stop::Pending) if start.rest().len() <= 2 * MAX_RECORD => None,
+            Err(_) => Some((Self::Lines, after_comments(start))),
+        }
+    }
+
+    fn search<'a>(mut lines: Lines<'a>, selection: &Selection) -> Result<(Self, Lines<'a>), Stop> {
+        // A first line of free text may well start with the word "answer".
+        let is_column = |name: &str| {
+            ["id", "answer"].iter().any(|known| known.eq_ignore_ascii_case(name))
+                || selection.has_claims_in(name.as_bytes())
+                || selection.check_rival(name.as_bytes()).is_err()
+                    && name.chars().all(|character| character.is_alphabetic() || character == '_')
+        };
+        let mut is_below_text = false;
+        for _ in 0..=MAX_TITLES {
+            lines.skip_blank(usize::MAX);
+            match jsonl::spelling_at(lines)? {
+                Some(Spelling::Objects { in_array }) => return Ok((Self::Objects { in_array }, lines)),
+                Some(_) => return Ok((Self::Jsonl, lines)),
+                None => {}
+            }
+            if let Some(len) = array_start(lines.allowance().0).filter(|_| !is_below_text) {
+                if lines.rest()[len..].trim_ascii_start().starts_with(b"{") {
+                    return Ok((Self::Objects { in_array: true }, lines));
+                }
+                lines.take(len);
+                return Ok((Self::Array { is_closed: false }, lines));
+            }
+            let (before, line) = (lines, lines.any_line(lines.at)?.text);
+            // An empty or a broken record is no title.
+            if !is_below_text && line.trim_ascii_start().starts_with(b"{") {
+                return Ok((Self::Jsonl, before));
+            }
+            match Header::read(line, is_column) {
+                Some(header) if !is_below_text || header.names().len() > 1 => {
+                    return Ok((Self::Table(header), lines));
+                }
+                _ if line.trim_ascii().iter().all(u8::is_ascii_digit) => break,
+                _ => is_below_text |= !notes::is_comment(line),
+            }
+        }
+        Err(Stop::End)
+    }
+}
+
+/// The length up to and with the bracket, if a list starts here. The label of `[0] 14` is no list.
+fn array_start(bytes: &[u8]) -> Option<usize> {
+    let inside =
+        bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start().strip_prefix(b"[")?;
+    let word = inside.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"/_".contains(byte)).count();
+    let is_label = inside[word..].strip_prefix(b"]").is_some_and(|rest| !rest.trim_ascii_start().is_empty());
+    (!is_label).then_some(bytes.len() - inside.len())
+}
+
+/// Steps over the comments at the top. One with a digit may be a claim, as `#### 14` is.
+fn after_comments(mut lines: Lines<'_>) -> Lines<'_> {
+    let mut ahead = lines;
+    while ahead
+        .any_line(ahead.at)
+        .is_ok_and(|line| notes::is_comment(line.text) && !line.text.iter().any(u8::is_ascii_digit))
+    {
+        lines = ahead;
+    }
+    lines
+}
