@@ -5,6 +5,7 @@ mod common;
 use std::io::{self, Write};
 use std::path::Path;
 
+use bitfall::dataset::{Generate, Profile, Recipe};
 use bitfall::{Blocks, Board, Convert, Format, Friends, Input, Job, Output, Solve};
 use peak_alloc::PeakAlloc;
 
@@ -99,4 +100,24 @@ fn two_threads_need_less_than_64_mib() {
             }
         }
     }
+    check_datasets(&packed);
+}
+
+/// Ten million boards would need more than the bound at eight bytes each.
+fn check_datasets(path: &Path) {
+    let job = Job::new().threads(2);
+    let tiny = Recipe::<Friends>::new().profile(Profile::Uniform).rows(3).cols(3).count(10_000_000);
+    let large = Recipe::<Blocks>::new().profile(Profile::Uniform).side(64).pieces(255).count(20_000);
+    bounded("gen", 64, || job.generate(&tiny, Generate::to(path, Format::Packed)).unwrap());
+    bounded("stats", 96, || job.stats([path]).unwrap());
+    bounded("a filter", 64, || job.generate(&tiny.answer(0), Generate::to(path, Format::Packed)).unwrap());
+    bounded("large boards", 96, || job.generate(&large, Generate::to(Output::writer("slow", Slow), Format::Jsonl)).unwrap());
+}
+
+fn bounded<T>(name: &str, limit: usize, work: impl FnOnce() -> T) {
+    HEAP.reset_peak_usage();
+    let before = HEAP.current_usage();
+    work();
+    let mebibytes = (HEAP.peak_usage() - before) >> 20;
+    assert!(mebibytes < limit, "{name} took {mebibytes} MiB");
 }

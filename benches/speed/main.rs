@@ -2,20 +2,20 @@
 //! each one gives. `docs/speed.md` explains the routes.
 //!
 //! ```text
-//! cargo bench                               every workload and back end
-//! cargo bench -- avx2 'friends 9 21 3'      only these; see `workload::draw`
+//! cargo bench --bench speed                             every workload and back end
+//! cargo bench --bench speed -- avx2 'friends 9 21 3'    only these; see `workload::draw`
 //! ```
 
+#[path = "../common/mod.rs"]
+mod common;
 mod dataset;
-mod workload;
 
 use std::time::Instant;
 
 use bitfall::{Backend, Blocks, Friends, Puzzle, PuzzleKind};
 
+use common::{Result, build_baseline, workload};
 use dataset::{Dataset, Route};
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const TEXT_BYTES: usize = 200_000_000;
 const RUNS: usize = 5;
@@ -45,7 +45,7 @@ fn main() -> Result {
     let backends = if chosen.is_empty() { Backend::available().collect() } else { chosen };
 
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    backends.iter().try_for_each(|&backend| dataset::build_baseline(folder.path(), backend))?;
+    backends.iter().try_for_each(|&backend| build_baseline(folder.path(), backend))?;
     let mut results = Vec::new();
     for workload in &workloads {
         eprintln!("timing {workload}");

@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use serde::de::DeserializeOwned;
 
 use super::record::Record;
 use super::sealed::{seal, unseal};
@@ -203,13 +204,26 @@ impl Finished {
         self.records.iter().map(|record| (&record.done, self.place.file(record.part)))
     }
 
-    pub(super) fn path(&self) -> &Path {
+    /// What each part gave to [`Done::with_report`], in order.
+    ///
+    /// # Errors
+    ///
+    /// If the parts hold no reports of this type.
+    pub fn reports<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
+        let reports = self.records.iter().map(|record| record.done.report()).collect::<Option<_>>();
+        let wanted = "reports that this command can join".into();
+        reports
+            .ok_or_else(|| self.place.refusal(FolderError::OtherContent { content: self.content(), wanted }))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
         &self.place.path
     }
 
     /// Stands for the folder where it is another job's input.
     pub(super) fn fingerprint(&self) -> String {
-        digest::of_bytes(&seal(&self.records))
+        let files: Vec<_> = self.records.iter().map(|record| &record.file).collect();
+        digest::of_bytes(&serde_json::to_vec(&files).expect("digests are plain data"))
     }
 
     /// The parts' files, each to be checked as it is opened.
