@@ -111,7 +111,9 @@ fn check_datasets(path: &Path) {
     bounded("gen", 64, || job.generate(&tiny, Generate::to(path, Format::Packed)).unwrap());
     bounded("stats", 96, || job.stats([path]).unwrap());
     bounded("a filter", 64, || job.generate(&tiny.answer(0), Generate::to(path, Format::Packed)).unwrap());
-    bounded("large boards", 96, || job.generate(&large, Generate::to(Output::writer("slow", Slow), Format::Jsonl)).unwrap());
+    bounded("large boards", 96, || {
+        job.generate(&large, Generate::to(Output::writer("slow", Slow), Format::Jsonl)).unwrap()
+    });
 }
 
 fn bounded<T>(name: &str, limit: usize, work: impl FnOnce() -> T) {

@@ -40,6 +40,10 @@ pub struct Summary {
     pub invalid: u64,
     /// The bytes of input.
     pub bytes: u64,
+    /// The boards, valid or not.
+    pub(crate) records: u64,
+    /// The lines that a later shard's own have to be moved by.
+    pub(crate) lines: u64,
 }
 
 /// A report from a running job.

@@ -1,5 +1,7 @@
 //! Gives every fault its line and board number.
 
+use std::cell::Cell;
+
 use super::scan::OnInvalid;
 use crate::format::Fault;
 use crate::{Cause, Error, InvalidBoard, Result, Summary};
@@ -26,6 +28,8 @@ pub(super) struct Ledger<'a> {
     invalid: u64,
     /// The valid boards before the last fault, if the rows after that fault are part of it.
     open_fault: Option<u64>,
+    /// Whether `lines` counts from the top of the input even in a shard.
+    knows_its_lines: bool,
     /// In a shard that does not start with the input.
     offsets: Option<Offsets<'a>>,
 }
@@ -34,20 +38,18 @@ pub(super) struct Ledger<'a> {
 struct Offsets<'a> {
     bytes: &'a [u8],
     line_end: u8,
-    line: u64,
-    offset: usize,
+    /// The number and the offset of the last line found.
+    last: Cell<(u64, usize)>,
 }
 
 impl Offsets<'_> {
     /// `chunk` is the number and the offset of an earlier line, to start from if that is nearer.
-    fn find(&mut self, line: u64, chunk: (u64, u64)) -> u64 {
-        if !(chunk.0..=line).contains(&self.line) {
-            (self.line, self.offset) = (chunk.0, chunk.1 as usize);
-        }
-        let ends = memchr::memchr_iter(self.line_end, &self.bytes[self.offset..]);
-        self.offset += ends.take((line - self.line) as usize).last().map_or(0, |end| end + 1);
-        self.line = line;
-        self.offset as u64
+    fn find(&self, line: u64, chunk: (u64, u64)) -> u64 {
+        let last = Some(self.last.get()).filter(|last| (chunk.0..=line).contains(&last.0));
+        let (from, offset) = last.unwrap_or((chunk.0, chunk.1 as usize));
+        let ends = memchr::memchr_iter(self.line_end, &self.bytes[offset..]);
+        self.last.set((line, offset + ends.take((line - from) as usize).last().map_or(0, |end| end + 1)));
+        self.last.get().1 as u64
     }
 }
 
@@ -62,14 +64,19 @@ impl<'a> Ledger<'a> {
         if offset > 0 {
             // Stray rows here are left over from a fault of the shard before.
             self.open_fault = Some(0);
-            self.offsets = Some(Offsets { bytes, line_end, line: 0, offset: offset as usize });
+            self.offsets = Some(Offsets { bytes, line_end, last: Cell::new((0, offset as usize)) });
         }
     }
 
     /// Starts at a row of a Parquet file.
     #[cfg(feature = "parquet")]
     pub(super) fn start_at_row(&mut self, row: u64) {
-        self.lines = row;
+        (self.lines, self.knows_its_lines) = (row, true);
+    }
+
+    /// In a shard that has not counted the lines before it: where a line of the present chunk starts.
+    pub(super) fn offset_of(&self, line: u64) -> Option<u64> {
+        self.offsets.as_ref().map(|offsets| offsets.find(line, (self.lines, self.bytes)))
     }
 
     /// The boards so far, valid or not.
@@ -84,6 +91,7 @@ impl<'a> Ledger<'a> {
         on_invalid: Option<&OnInvalid<'_>>,
         done: &mut Summary,
     ) -> Result<()> {
+        let boards_before = self.boards();
         for (valid_before, fault) in part.faults.drain(..) {
             let is_local = fault.is_local();
             match (self.locate(self.valid + valid_before, fault), on_invalid) {
@@ -98,6 +106,8 @@ impl<'a> Ledger<'a> {
         let (valid, (bytes, lines)) = (std::mem::take(&mut part.valid), std::mem::take(&mut part.finished));
         (self.valid, self.bytes, self.lines) = (self.valid + valid, self.bytes + bytes, self.lines + lines);
         (done.boards, done.bytes) = (done.boards + valid, done.bytes + bytes);
+        done.records += self.boards() - boards_before;
+        done.lines += if self.knows_its_lines { 0 } else { lines };
         Ok(())
     }
 
@@ -152,7 +162,7 @@ impl<'a> Ledger<'a> {
             cause => cause,
         };
         let (line, board) = (self.lines + line, self.boards_in_earlier_parts + board);
-        let offset = self.offsets.as_mut().map(|offsets| offsets.find(line, (self.lines, self.bytes)));
+        let offset = self.offset_of(line);
         Some(Box::new(InvalidBoard { file, line: line + 1, board, cause, row, offset }).into())
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::container::{Contents, unwrap};
+use super::parts::JobFolder;
 use super::source::Opened;
 use super::stream::AnyReader;
 use crate::buffer::Buffer;
@@ -47,11 +48,26 @@ impl<'a> RecordFile<'a> {
         selection: &'a Selection,
         backend: Backend,
     ) -> Result<Self> {
-        let mut supply = match unwrap(name, input.open()?.1)? {
-            Contents::Bytes(opened) => as_lines(name, opened, selection, backend)?,
+        let mut parts = match input.file().filter(|path| path.is_dir()) {
+            Some(folder) => JobFolder::list(folder)?.into_claims()?,
+            None => vec![input],
+        }
+        .into_iter();
+        let open = move |input: Input<'a>| match unwrap(name, input.open()?.1)? {
+            Contents::Bytes(opened) => as_lines(name, opened, selection, backend),
             #[cfg(feature = "parquet")]
-            Contents::Parquet(opened) => super::parquet::as_lines(name, opened, selection, backend)?,
+            Contents::Parquet(opened) => super::parquet::as_lines(name, opened, selection, backend),
         };
+        let mut present = parts.next().map(open).transpose()?;
+        let mut supply: Supply<'a> = Box::new(move |text| {
+            while let Some(supply) = &mut present {
+                if supply(text)? {
+                    return Ok(true);
+                }
+                present = parts.next().map(open).transpose()?;
+            }
+            Ok(false)
+        });
         let mut text = Buffer::default();
         loop {
             let is_last = !supply(&mut text)?;

@@ -141,13 +141,7 @@ impl<T: Stage> Pass<'_, '_, T> {
         let &mut Self { job, stage, on_invalid, ref mut progress, ref mut consume, boards_before } = self;
         let file = ledger.file;
         ledger.boards_in_earlier_parts = boards_before;
-        let origin = Origin {
-            file,
-            puzzle: P::KIND,
-            is_awaited: progress.total_bytes.is_none(),
-            boards_before,
-            lines_before: 0,
-        };
+        let is_awaited = progress.total_bytes.is_none();
         Pipeline {
             threads: job.threads,
             new_worker: || Worker {
@@ -180,8 +174,10 @@ impl<T: Stage> Pass<'_, '_, T> {
                     return Err(Error::Changed { file: file.into() });
                 }
                 if part.valid > 0 || !part.faults.is_empty() && on_invalid.is_some() {
+                    let (boards_before, lines_before, offset_of) =
+                        (ledger.boards(), ledger.lines, &|line| ledger.offset_of(line));
                     consume(
-                        Origin { boards_before: ledger.boards(), lines_before: ledger.lines, ..origin },
+                        Origin { file, puzzle: P::KIND, is_awaited, boards_before, lines_before, offset_of },
                         &mut part.product,
                     )?;
                 }

@@ -55,7 +55,7 @@ pub(crate) trait Stage: Sync {
 }
 
 /// Where a product came from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Origin<'a> {
     pub(crate) file: &'a str,
     pub(crate) puzzle: PuzzleKind,
@@ -65,12 +65,21 @@ pub(crate) struct Origin<'a> {
     pub(crate) boards_before: u64,
     /// The lines of this input before the chunk that the product comes from.
     pub(crate) lines_before: u64,
+    /// In a shard that has not counted the lines before it: where one of the product's lines starts.
+    pub(crate) offset_of: &'a dyn Fn(u64) -> Option<u64>,
 }
 
 impl Origin<'_> {
     /// For products that come from no input.
     pub(crate) fn nowhere(puzzle: PuzzleKind) -> Self {
-        Self { file: "<generated>", puzzle, is_awaited: false, boards_before: 0, lines_before: 0 }
+        Self {
+            file: "<generated>",
+            puzzle,
+            is_awaited: false,
+            boards_before: 0,
+            lines_before: 0,
+            offset_of: &|_| None,
+        }
     }
 
     /// Refuses boards of another puzzle.

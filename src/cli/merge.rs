@@ -38,7 +38,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let folder = JobFolder::read(&args.folder)?;
-    merge_boards(&folder, args)
+    match folder.content() {
+        Content::Verified if args.answers.is_some() || args.output.named_format().is_some() => {
+            Err(Failure::Usage("--answers and --format are for boards, and these parts hold reports".into()))
+        }
+        Content::Verified => super::verify::merge(&folder, args.output.given(), args.json),
+        _ => merge_boards(&folder, args),
+    }
 }
 
 fn merge_boards(folder: &Finished, Args { output, answers, json, work, .. }: &Args) -> Result<(), Failure> {

@@ -100,6 +100,11 @@ impl OutputOptions {
         self.output.as_deref().filter(|path| !is_dash(path))
     }
 
+    /// What `-o` was given, even if that is `-`.
+    pub(super) fn given(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
     /// The job folder that `-o DIR/` names.
     pub(super) fn job_folder(&self) -> Option<&Path> {
         self.path().filter(|path| super::parts::is_folder(path))

@@ -122,13 +122,7 @@ impl Job<'_> {
         };
         let mut pages = Pages::default();
         pages.main.push(shown.as_bytes());
-        let origin = Origin {
-            file: "",
-            puzzle: game.puzzle,
-            is_awaited: false,
-            boards_before: index,
-            lines_before: 0,
-        };
+        let origin = Origin::nowhere(game.puzzle);
         writer.write(origin, &mut pages)?;
         writer.commit(Summary::default())?;
         Ok(Explained { outcome: game.outcome(), has_more })

@@ -29,9 +29,6 @@ pub enum VerifyError {
     /// A record of claims is malformed. `row` is its start, and may hold control characters.
     #[error("{file}:{line}: {cause}")]
     BadRecord { file: String, line: u64, cause: Cause, row: String },
-    /// A shard was to take its claims from another input, and cannot tell which are its own.
-    #[error("the claims of {file} cannot be divided into shards")]
-    Sharded { file: String },
     /// There are more claims than a join can index.
     #[error("{file} holds more than {} claims, which is too many to join by id", u32::MAX)]
     TooManyClaims { file: String },

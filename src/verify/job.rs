@@ -8,15 +8,16 @@ use super::claim::is_rival;
 use super::findings::Judge;
 use super::join::Join;
 use super::ordered::Ordered;
+use super::part::Sources;
 use super::recorder::{Log, Recorder};
 use super::stage::{Check, Pairing, Sheet};
-use super::{Report, VerifyError};
+use super::{Part, Report, VerifyError};
 use crate::batch::records::RecordFile;
 use crate::batch::scan::{OnInvalid, Scan};
 use crate::batch::stage::{Feed, Origin};
 use crate::format::fields::{Claims, Fate, Selection};
 use crate::puzzle::with_puzzle;
-use crate::{Error, Input, InvalidBoard, Job, Output, Shard};
+use crate::{Error, Input, InvalidBoard, Job, Output, Shard, Summary, Undivided};
 
 /// Where [`Job::verify`] finds the claims, and how it reads them. By default each is the `answer` of its
 /// board's own record.
@@ -146,15 +147,41 @@ impl Job<'_> {
         boards: impl Into<Input<'i>>,
         verify: Verify<'_>,
     ) -> Result<Report, VerifyError> {
-        let (boards, selection) = (boards.into(), verify.selection()?);
+        let (part, log) = self.check(boards.into(), verify)?;
+        let report = if self.shard == Shard::WHOLE { part.conclude()? } else { part.report };
+        log.map(Log::commit).transpose()?;
+        Ok(report)
+    }
+
+    /// Like [`Job::verify`] for a job with a [`Shard`], with all that [`Report::merge`] needs.
+    ///
+    /// # Errors
+    ///
+    /// As [`Job::verify`], and if the claims go by their order in another input.
+    pub fn verify_part<'i>(
+        &self,
+        boards: impl Into<Input<'i>>,
+        verify: Verify<'_>,
+    ) -> Result<Part, VerifyError> {
+        let (part, log) = self.check(boards.into(), verify)?;
+        if self.shard == Shard::WHOLE {
+            part.clone().conclude()?;
+        }
+        log.map(Log::commit).transpose()?;
+        Ok(part)
+    }
+
+    fn check<'v>(
+        &self,
+        boards: Input<'_>,
+        verify: Verify<'v>,
+    ) -> Result<(Part, Option<Log<'v>>), VerifyError> {
+        let selection = verify.selection()?;
         let Verify { answers, field, last_number, mismatches, on_invalid, .. } = verify;
         let boards_name = boards.name.clone();
         let claims_name = answers.as_ref().map_or(&boards_name, |answers| &answers.name).clone();
         let unread = |unread| VerifyError::unread(&claims_name, unread);
 
-        if self.shard != Shard::WHOLE && answers.is_some() {
-            return Err(VerifyError::Sharded { file: claims_name });
-        }
         boards.check_exists()?;
         let log = mismatches.map(|output| Log::open(output, answers.iter().chain([&boards]))).transpose()?;
         let file = answers
@@ -166,6 +193,9 @@ impl Job<'_> {
         let (join, mut ordered) = match file {
             Some(file) if file.records.has_ids && !verify.in_order => {
                 (Some(Join::read(&claims_name, file, last_number)?), None)
+            }
+            Some(_) if self.shard != Shard::WHOLE => {
+                return Err(Error::Undivided { what: boards_name, reason: Undivided::OrderedClaims }.into());
             }
             file => (None, file.map(Ordered::new)),
         };
@@ -195,7 +225,7 @@ impl Job<'_> {
         let (mut recorder, mut has_ids) = (Recorder::new(&boards_name, log), false);
         let scan =
             Scan { on_invalid: Some(on_invalid.as_deref().unwrap_or(&|_| {})), ..Scan::new(self, [boards]) };
-        recorder.report.invalid = run(scan, &check, |origin, sheet| {
+        let scanned = run(scan, &check, |origin, sheet| {
             if let Some(cause) = sheet.forged.take() {
                 return Err(VerifyError::Forged { file: origin.file.into(), cause });
             }
@@ -207,30 +237,22 @@ impl Job<'_> {
             Ok(recorder.record(origin, &mut sheet.findings, judge)?)
         })?;
 
-        let report = &mut recorder.report;
+        let (mut report, log) = recorder.finish();
         report.surplus_claims =
             ordered.map(Ordered::surplus).transpose().map_err(unread)?.unwrap_or_default();
-        join.as_ref().inspect(|join| join.add_strays_to(report));
-        match (report.checked, &join) {
-            (0, _) if report.invalid == 0 => return Err(VerifyError::NoBoards { file: boards_name.clone() }),
-            (1.., Some(_)) if !has_ids => {
-                return Err(VerifyError::NoIds { boards: boards_name.clone(), claims: claims_name.clone() });
-            }
-            (1.., None) if report.missing == report.checked && report.surplus_claims.count == 0 => {
-                return Err(no_claims());
-            }
-            _ => (report.answer_field, report.joined) = (field, join.is_some()),
-        }
-        Ok(recorder.finish()?)
+        (report.invalid, report.answer_field, report.joined) = (scanned.invalid, field, join.is_some());
+        let claims = join.and_then(|join| join.finish(self.shard, &mut report));
+        let sources = Sources { boards: boards_name, claims: claims_name.clone(), boards_have_ids: has_ids };
+        Ok((Part::new(report, scanned, sources, claims), log))
     }
 }
 
-/// Runs a scan whose ordered end can fail in ways that a scan has no error for. Returns the faults that it passed.
+/// Runs a scan whose ordered end can fail in ways that a scan has no error for.
 fn run(
     scan: Scan<'_, '_>,
     check: &Check<'_>,
     mut consume: impl FnMut(Origin<'_>, &mut Sheet) -> Result<(), VerifyError> + Send,
-) -> Result<u64, VerifyError> {
+) -> Result<Summary, VerifyError> {
     let mut failure = None;
     let scanned = scan.run(check, &mut |origin, sheet| {
         consume(origin, sheet).map_err(|error| {
@@ -238,5 +260,5 @@ fn run(
             Error::Read { file: origin.file.into(), error: io::ErrorKind::Interrupted.into() }
         })
     });
-    failure.map_or_else(|| Ok(scanned?.invalid), Err)
+    failure.map_or_else(|| Ok(scanned?), Err)
 }

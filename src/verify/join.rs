@@ -8,7 +8,9 @@ use hashbrown::hash_table::Entry as Slot;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::claim::Claim;
+use super::part::ClaimsMet;
 use super::{Json, Report, Stray, VerifyError};
+use crate::Shard;
 use crate::batch::records::RecordFile;
 use crate::format::fields::{Field, Fields, Value};
 use crate::format::jsonl::unquoted;
@@ -194,23 +196,35 @@ impl Join {
         }
     }
 
-    /// Reports the claims that have not been taken exactly once.
-    pub(super) fn add_strays_to(&self, report: &mut Report) {
-        for entry in &self.entries {
-            let strays = match entry.marks.load(Ordering::Relaxed) {
-                TAKEN => continue,
-                0 => &mut report.unknown_ids,
-                DUPLICATE => &mut report.duplicate_ids,
-                _ => &mut report.shared_ids,
-            };
-            strays.push(|| {
-                let json = self.texts.id(entry.id).map(|id| match id {
-                    Id::Integer(integer) => integer.to_string(),
-                    Id::Text(text) => serde_json::Value::from(text).to_string(),
-                });
-                Stray { id: json.and_then(|json| Json::new(json.as_bytes())), line: entry.line.into() }
-            });
+    /// Reports the claims that have not been taken exactly once. A shard cannot tell which have no
+    /// board at all, so it returns what a merge needs for that.
+    pub(super) fn finish(self, shard: Shard, report: &mut Report) -> Option<ClaimsMet> {
+        let mut met = (shard != Shard::WHOLE).then(ClaimsMet::default);
+        let own = shard.range(self.entries.len() as u64);
+        for (place, entry) in (0_u32..).zip(&self.entries) {
+            let (marks, is_own) = (entry.marks.load(Ordering::Relaxed), own.contains(&place.into()));
+            match marks {
+                0 if met.is_none() => report.unknown_ids.push(|| self.stray(entry)),
+                DUPLICATE if is_own => report.duplicate_ids.push(|| self.stray(entry)),
+                0 | TAKEN | DUPLICATE => {}
+                _ => report.shared_ids.push(|| self.stray(entry)),
+            }
+            if let Some(met) = &mut met {
+                met.taken
+                    .extend(std::iter::repeat_n(place, (marks & (TAKEN | SHARED)).count_ones() as usize));
+                met.share.extend(is_own.then(|| self.stray(entry)));
+                met.duplicates.extend((is_own && marks == DUPLICATE).then_some(place));
+            }
         }
+        met
+    }
+
+    fn stray(&self, entry: &Entry) -> Stray {
+        let json = self.texts.id(entry.id).map(|id| match id {
+            Id::Integer(integer) => integer.to_string(),
+            Id::Text(text) => serde_json::Value::from(text).to_string(),
+        });
+        Stray { id: json.and_then(|json| Json::new(json.as_bytes())), line: entry.line.into() }
     }
 }
 

@@ -23,6 +23,7 @@ mod findings;
 mod job;
 mod join;
 mod ordered;
+mod part;
 mod recorder;
 mod report;
 mod stage;
@@ -30,4 +31,5 @@ mod tally;
 
 pub use error::VerifyError;
 pub use job::Verify;
+pub use part::Part;
 pub use report::{Json, Mismatch, Report, Score, Stray, Strays, Verdict};

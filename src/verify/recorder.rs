@@ -14,16 +14,16 @@ use crate::format::fields::Value;
 use crate::puzzle::with_puzzle;
 use crate::{Input, Output, Result};
 
-pub(super) struct Recorder<'a> {
+pub(super) struct Recorder<'f, 'a> {
     pub(super) report: Report,
     totals: Totals,
     log: Option<Log<'a>>,
     /// The input's name. The lines of any other file, such as a part in a job folder, are not its own.
-    file: &'a str,
+    file: &'f str,
 }
 
-impl<'a> Recorder<'a> {
-    pub(super) fn new(file: &'a str, log: Option<Log<'a>>) -> Self {
+impl<'f, 'a> Recorder<'f, 'a> {
+    pub(super) fn new(file: &'f str, log: Option<Log<'a>>) -> Self {
         Self { report: Report::default(), totals: Totals::new(), log, file }
     }
 
@@ -48,6 +48,7 @@ impl<'a> Recorder<'a> {
             let (id, claimed) = (&found.text[start..id_end], &found.text[id_end..end]);
             let (index, expected) = (origin.boards_before + miss.index, miss.expected);
             let line = miss.line.filter(|_| has_lines).map(|line| origin.lines_before + line + 1);
+            let offset = line.and_then(|line| (origin.offset_of)(line - 1));
             if report.mismatches.len() < Report::MAX_MISMATCHES {
                 report.mismatches.push(Mismatch {
                     index,
@@ -55,10 +56,11 @@ impl<'a> Recorder<'a> {
                     expected,
                     claimed: Json::new(claimed),
                     line,
+                    offset,
                 });
             }
             if let Some(log) = &mut self.log {
-                log.push(index, id, expected, claimed, line);
+                log.push(index, id, expected, claimed, [line, offset]);
             }
             start = end;
         }
@@ -70,11 +72,10 @@ impl<'a> Recorder<'a> {
         self.log.as_mut().map_or(Ok(()), Log::write_pieces)
     }
 
-    /// Completes the output and the report.
-    pub(super) fn finish(mut self) -> Result<Report> {
-        self.log.map(Log::commit).transpose()?;
+    /// The report, and the output, which is yet to be committed.
+    pub(super) fn finish(mut self) -> (Report, Option<Log<'a>>) {
         self.totals.add_to(&mut self.report);
-        Ok(self.report)
+        (self.report, self.log)
     }
 }
 
@@ -101,7 +102,14 @@ impl<'a> Log<'a> {
     }
 
     /// Adds the line that a [`Mismatch`] serialises as, without allocating.
-    fn push(&mut self, index: u64, id: &[u8], expected: u16, claimed: &[u8], line: Option<u64>) {
+    fn push(
+        &mut self,
+        index: u64,
+        id: &[u8],
+        expected: u16,
+        claimed: &[u8],
+        [line, offset]: [Option<u64>; 2],
+    ) {
         for (key, value) in [
             (&b"{\"index\":"[..], Value::Integer(index)),
             (b",\"id\":", Value::Json(id)),
@@ -112,7 +120,20 @@ impl<'a> Log<'a> {
             self.lines.push(key);
             value.write_or_null(&mut self.lines);
         }
+        if let Some(offset) = offset {
+            self.lines.push(b",\"offset\":");
+            self.lines.push_decimal(offset);
+        }
         self.lines.push(b"}\n");
+    }
+
+    pub(super) fn add(
+        &mut self,
+        Mismatch { index, id, expected, claimed, line, offset }: &Mismatch,
+    ) -> Result<()> {
+        let [id, claimed] = [id, claimed].map(|json| json.as_ref().map_or("null", Json::as_str).as_bytes());
+        self.push(*index, id, *expected, claimed, [*line, *offset]);
+        self.write_pieces()
     }
 
     fn write_pieces(&mut self) -> Result<()> {
@@ -131,7 +152,7 @@ impl<'a> Log<'a> {
         self.sink.attempt(|sink| sink.write_all(bytes))
     }
 
-    fn commit(mut self) -> Result<()> {
+    pub(super) fn commit(mut self) -> Result<()> {
         self.write(0..self.lines.len())?;
         self.sink.commit()
     }

@@ -165,6 +165,9 @@ pub struct Mismatch {
     /// The board's first line, or its row in a Parquet file, counted from 1. A packed file or a job
     /// folder has neither.
     pub line: Option<u64>,
+    /// In a [`Shard`](crate::Shard) of a text file, the bytes before that line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset: Option<u64>,
 }
 
 /// Claims of one kind that have no board of their own.

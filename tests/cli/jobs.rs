@@ -197,3 +197,65 @@ fn a_folder_of_version_1_is_read_and_resumed() {
     );
     assert_eq!(shell.run(&format!("{generate} > all.bfb && bitfall merge set | cmp - all.bfb")), success(""));
 }
+
+#[test]
+fn merged_checks_are_the_report_of_one_run() {
+    let shell = Shell::new();
+    let prepare = format!(
+        "{GEN} -o right.jsonl && sed '0~40s/\"answer\":/&1/' right.jsonl > wrong.jsonl \
+         && sed '2500s/\\[\"./[\"?/' wrong.jsonl > invalid.jsonl \
+         && for to in bfb csv parquet; do bitfall convert wrong.jsonl -o wrong.$to; done \
+         && (sed 7d wrong.jsonl; sed -n 9p wrong.jsonl; echo '{{\"id\":\"x\",\"answer\":1}}') | tac > claims.jsonl \
+         && (cat right.jsonl; head -n 1 right.jsonl) > twice.jsonl \
+         && bitfall convert right.jsonl -o bare.txt --drop id,answer,rounds"
+    );
+    assert_eq!(shell.run(&prepare), success(""));
+    for (check, status) in [
+        ("right.jsonl", 0),
+        ("wrong.jsonl", 1),
+        ("wrong.bfb", 1),
+        ("wrong.csv", 1),
+        ("wrong.parquet", 1),
+        ("invalid.jsonl", 2),
+        ("right.jsonl --answers claims.jsonl", 1),
+        ("twice.jsonl --answers claims.jsonl", 2),
+        ("bare.txt", 2),
+    ] {
+        shell.run("rm -rf check merged.jsonl whole.jsonl");
+        shell.run_shards(&format!("bitfall verify {check} -o check/"), 5);
+        for json in ["", "--json"] {
+            let merged = shell.run(&format!("bitfall merge check {json} -o merged.jsonl"));
+            let whole = shell.run(&format!("bitfall verify {check} {json} -o whole.jsonl"));
+            assert_eq!((merged.0, merged.1), (status, whole.1), "{check}");
+            assert_eq!(
+                fs::read(shell.path("merged.jsonl")).ok(),
+                fs::read(shell.path("whole.jsonl")).ok(),
+                "{check}"
+            );
+        }
+    }
+    let offset = shell.read("wrong.jsonl").find(r#"{"id":4999,"#).unwrap();
+    assert!(
+        shell
+            .run("bitfall verify wrong.jsonl --shard 300/300")
+            .1
+            .contains(&format!("wrong.jsonl, byte {offset}, id 4999"))
+    );
+}
+
+#[test]
+fn a_folder_holds_claims_and_claims_in_order_are_not_divided() {
+    let shell = Shell::new();
+    shell.run_shards(&format!("{GEN} --format packed -o set/"), 3);
+    shell.run_shards("bitfall solve set -o answers/", 2);
+    for claims in ["set", "answers"] {
+        assert!(
+            shell
+                .run(&format!("bitfall verify set --answers {claims} --json"))
+                .1
+                .starts_with(r#"{"checked":5000,"right":5000,"#)
+        );
+    }
+    assert!(shell.error("bitfall verify set --answers answers --shard 1/2").contains("give the claims ids"));
+    assert_eq!(shell.run_shards("bitfall verify data/friends.jsonl -o few/", 20), [0; 20]);
+}

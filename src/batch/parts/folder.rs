@@ -226,18 +226,31 @@ impl Finished {
         digest::of_bytes(&serde_json::to_vec(&files).expect("digests are plain data"))
     }
 
-    /// The parts' files, each to be checked as it is opened.
-    pub(in crate::batch) fn into_inputs<'a>(self) -> Result<Vec<Input<'a>>> {
-        let Some(format) = self.content().boards() else {
-            return Err(self
-                .place
-                .refusal(FolderError::OtherContent { content: self.content(), wanted: "boards".into() }));
-        };
+    /// The parts' files, if they hold boards.
+    pub(in crate::batch) fn into_boards<'a>(self) -> Result<Vec<Input<'a>>> {
+        let is_suitable = self.content().boards().is_some();
+        self.into_inputs(is_suitable, "boards")
+    }
+
+    /// The parts' files, if they hold answers and read the same one after another.
+    pub(in crate::batch) fn into_claims<'a>(self) -> Result<Vec<Input<'a>>> {
+        let is_suitable = self.content() == Content::Solved(Format::Text)
+            || matches!(self.content().boards(), Some(Format::Jsonl | Format::Packed | Format::Parquet));
+        self.into_inputs(is_suitable, "claims that can be read without a merge")
+    }
+
+    /// Each file is checked as it is opened.
+    fn into_inputs<'a>(self, is_suitable: bool, wanted: &str) -> Result<Vec<Input<'a>>> {
+        let content = self.content();
+        if !is_suitable {
+            return Err(self.place.refusal(FolderError::OtherContent { content, wanted: wanted.into() }));
+        }
         let (place, parts) = (std::sync::Arc::new(self.place), self.records.len() as u32);
         let input = |Record { part, file: digest, .. }| {
             let (place, file) = (place.clone(), place.file(part));
             Input::path(&file).checked_by(part > 1, move || {
-                let is_sound = digest.is_some_and(|digest| digest.fits(&file, format == Format::Packed));
+                let is_sound =
+                    digest.is_some_and(|digest| digest.fits(&file, content.boards() == Some(Format::Packed)));
                 let damaged = FolderError::Incomplete { parts, missing: Vec::new(), damaged: vec![part] };
                 is_sound.then_some(()).ok_or_else(|| place.refusal(damaged))
             })

@@ -6,12 +6,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bitfall::verify::{Verdict, Verify, VerifyError};
-use bitfall::{Format, Input, Output, shell};
+use bitfall::parts::{Content, Done, Finished, Ticket};
+use bitfall::verify::{Part, Report, Verdict, Verify, VerifyError};
+use bitfall::{Format, Input, Output, Shard, shell};
+use serde::{Deserialize, Serialize};
 
 use super::failure::{self, Failure};
 use super::meter::Meter;
 use super::options::{self, WorkOptions, is_dash};
+use super::parts::{self, ShardOption};
 use report::Page;
 
 const EXAMPLES: &str = "\
@@ -64,6 +67,25 @@ pub(super) struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     work: WorkOptions,
+    #[command(flatten)]
+    shard: ShardOption,
+}
+
+/// What a report says of how the check was made. A part keeps it for the merge.
+#[derive(Debug, Serialize, Deserialize)]
+struct Setup {
+    file: String,
+    answers: Option<String>,
+    last_number: bool,
+    reference: bool,
+    /// The options that `explain` needs too.
+    explain_options: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Kept {
+    setup: Setup,
+    part: Part,
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
@@ -74,29 +96,87 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let lists_on_stdout = args.output.as_deref().is_some_and(is_dash);
     let (meter, invalid) =
         (Meter::start("Checked", options::is_typed(&files), lists_on_stdout), AtomicU64::new(0));
-    let verify = args.settings()?.on_invalid(|board| {
-        if invalid.fetch_add(1, Ordering::Relaxed) < MAX_SHOWN {
-            meter.suspend(|| failure::report_invalid(board));
-        }
-    });
-    let result = args.work.job(&meter).verify(input(&args.file), verify);
-    meter.clear();
-    let report = result.map_err(|error| args.fail(error))?;
-    let text = if args.json {
-        serde_json::to_string(&report).expect("a report is plain data") + "\n"
-    } else {
-        Page { report: &report, args }.to_string()
+    let check = |shard: Shard, mismatches: Option<Output<'static>>| {
+        let verify =
+            mismatches.into_iter().fold(args.settings(), Verify::mismatches_to).on_invalid(|board| {
+                if invalid.fetch_add(1, Ordering::Relaxed) < MAX_SHOWN {
+                    meter.suspend(|| failure::report_invalid(board));
+                }
+            });
+        let part = args.work.job(&meter).shard(shard).verify_part(input(&args.file), verify);
+        part.inspect_err(|_| meter.clear()).map_err(|error| fail(error, args.answers.is_some()))
     };
-    if lists_on_stdout {
-        // The exit status still tells how the check has ended.
-        _ = io::stderr().write_all(text.as_bytes());
-    } else {
-        super::print(text)?;
+    if let Some(folder) = args.output.as_deref().filter(|path| parts::is_folder(path)) {
+        let ticket = parts::with_inputs(Ticket::new(args.spelled(), Content::Verified), &files)?;
+        // Each part would read all the claims of another file again.
+        let suggested = args
+            .work
+            .job(&meter)
+            .parts_for([input(&args.file)])
+            .map(|parts| if args.answers.is_some() { 1 } else { parts });
+        return args.shard.run_in(folder, ticket, suggested, &meter, |shard, file| {
+            let part = check(shard, Some(Output::path(file)))?;
+            Ok(Done::with_report(
+                part.report.checked,
+                status(part.verdict()),
+                &Kept { setup: args.setup(), part },
+            ))
+        });
     }
-    match report.verdict() {
-        Verdict::Right => Ok(()),
-        Verdict::Wrong => Err(Failure::Wrong),
-        Verdict::Incomplete => Err(Failure::Reported),
+    let shard = args.shard.shard();
+    let part = check(shard, mismatches(args.output.as_deref())?)?;
+    meter.clear();
+    let page = Page { report: &part.report, setup: &args.setup(), shard, is_listed: args.output.is_some() };
+    show(&page, args.json, lists_on_stdout)?;
+    Failure::from_status(status(part.verdict()))
+}
+
+/// `bitfall merge` on the parts of a check.
+pub(super) fn merge(folder: &Finished, output: Option<&Path>, json: bool) -> Result<(), Failure> {
+    let (mut setups, parts): (Vec<_>, Vec<_>) =
+        folder.reports()?.into_iter().map(|Kept { setup, part }| (setup, part)).unzip();
+    let setup = &setups.swap_remove(0);
+    let report = &Report::merge(parts, folder, mismatches(output)?)
+        .map_err(|error| fail(error, setup.answers.is_some()))?;
+    show(
+        &Page { report, setup, shard: Shard::WHOLE, is_listed: output.is_some() },
+        json,
+        output.is_some_and(is_dash),
+    )?;
+    Failure::from_status(status(report.verdict()))
+}
+
+fn show(page: &Page<'_>, json: bool, lists_on_stdout: bool) -> Result<(), Failure> {
+    let text = if json {
+        serde_json::to_string(page.report).expect("a report is plain data") + "\n"
+    } else {
+        page.to_string()
+    };
+    if !lists_on_stdout {
+        return super::print(text);
+    }
+    // The exit status still tells how the check has ended.
+    _ = io::stderr().write_all(text.as_bytes());
+    Ok(())
+}
+
+fn status(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Right => 0,
+        Verdict::Wrong => 1,
+        Verdict::Incomplete => 2,
+    }
+}
+
+/// The output for every mismatch.
+fn mismatches(path: Option<&Path>) -> Result<Option<Output<'static>>, Failure> {
+    let Some(path) = path else { return Ok(None) };
+    match Format::from_path(path) {
+        _ if is_dash(path) => Ok(Some(Output::stdout())),
+        None | Some(Format::Jsonl | Format::Text) => Ok(Some(Output::path(path))),
+        Some(format) => {
+            Err(Failure::Usage(format!("mismatches are written as JSON Lines, not as {format}; use .jsonl")))
+        }
     }
 }
 
@@ -105,47 +185,59 @@ fn input(path: &Path) -> Input<'static> {
 }
 
 impl Args {
-    fn settings<'a>(&self) -> Result<Verify<'a>, Failure> {
+    fn settings<'a>(&self) -> Verify<'a> {
         let verify = Verify::new()
             .last_number(self.last_number)
             .in_order(self.in_order)
             .by_reference(self.reference)
             .all_rounds(self.all_rounds);
         let verify = self.answers.as_deref().map(input).into_iter().fold(verify, Verify::answers);
-        let verify = self.answer_field.iter().fold(verify, Verify::answer_field);
-        let Some(path) = &self.output else { return Ok(verify) };
-        match Format::from_path(path) {
-            _ if is_dash(path) => Ok(verify.mismatches_to(Output::stdout())),
-            None | Some(Format::Jsonl | Format::Text) => Ok(verify.mismatches_to(Output::path(path))),
-            Some(format) => Err(Failure::Usage(format!(
-                "mismatches are written as JSON Lines, not as {format}; use .jsonl"
-            ))),
-        }
+        self.answer_field.iter().fold(verify, Verify::answer_field)
     }
 
-    fn fail(&self, error: VerifyError) -> Failure {
-        let hint = match &error {
-            VerifyError::Ambiguous { field, .. } => Some(format!(
-                "say which to check: --answer-field {}, or --answer-field answer",
-                shell::word(field)
-            )),
-            VerifyError::NoClaims { .. } if self.answers.is_none() => Some(
-                "--answers FILE takes them from another file, and --answer-field NAME from another field"
-                    .into(),
-            ),
-            VerifyError::NoClaims { field: Some(_), .. } => {
-                Some("--answer-field NAME takes them from another field".into())
-            }
-            VerifyError::NoIds { .. } => Some("--in-order pairs them by their order".into()),
-            _ => None,
-        };
-        match error {
-            VerifyError::Job(error) => return Failure::Job(error),
-            VerifyError::BadRecord { line, ref row, .. } => {
-                failure::show(&error.to_string(), Some((format!("{line} |"), row.clone())));
-            }
-            _ => failure::show(&error.to_string(), hint.map(|hint| ("hint:".into(), hint))),
-        }
-        Failure::Reported
+    fn setup(&self) -> Setup {
+        let name = |path: &PathBuf| path.display().to_string();
+        let &Self { last_number, reference, .. } = self;
+        let (file, answers) = (name(&self.file), self.answers.as_ref().map(name));
+        Setup { file, answers, last_number, reference, explain_options: self.work.spelled() }
     }
+
+    /// The options that a check's results depend on, for a job's ticket.
+    fn spelled(&self) -> String {
+        let flags = [
+            (self.last_number, " --last-number"),
+            (self.in_order, " --in-order"),
+            (self.reference, " --reference"),
+            (self.all_rounds, " --all-rounds"),
+        ];
+        let flags: String =
+            flags.into_iter().filter_map(|(is_given, flag)| is_given.then_some(flag)).collect();
+        let field = self.answer_field.as_ref().map(|field| format!(" --answer-field={}", shell::word(field)));
+        format!("verify{}{flags}{}", field.unwrap_or_default(), self.work.spelled())
+    }
+}
+
+fn fail(error: VerifyError, has_answers_file: bool) -> Failure {
+    let hint = match &error {
+        VerifyError::Ambiguous { field, .. } => Some(format!(
+            "say which to check: --answer-field {}, or --answer-field answer",
+            shell::word(field)
+        )),
+        VerifyError::NoClaims { .. } if !has_answers_file => Some(
+            "--answers FILE takes them from another file, and --answer-field NAME from another field".into(),
+        ),
+        VerifyError::NoClaims { field: Some(_), .. } => {
+            Some("--answer-field NAME takes them from another field".into())
+        }
+        VerifyError::NoIds { .. } => Some("--in-order pairs them by their order".into()),
+        _ => None,
+    };
+    match error {
+        VerifyError::Job(error) => return Failure::Job(error),
+        VerifyError::BadRecord { line, ref row, .. } => {
+            failure::show(&error.to_string(), Some((format!("{line} |"), row.clone())));
+        }
+        _ => failure::show(&error.to_string(), hint.map(|hint| ("hint:".into(), hint))),
+    }
+    Failure::Reported
 }

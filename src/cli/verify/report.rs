@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 use std::path::Path;
 
+use bitfall::Shard;
 use bitfall::shell::{self, printable};
 use bitfall::verify::{Json, Mismatch, Report, Score, Stray, Strays};
 use console::style;
 use indicatif::HumanCount;
 
-use super::{Args, MAX_SHOWN};
+use super::{MAX_SHOWN, Setup};
 use crate::cli::meter;
 use crate::cli::options::is_dash;
 use crate::cli::stats::percent;
@@ -24,7 +25,10 @@ const VALUE_WIDTH: usize = 48;
 
 pub(super) struct Page<'a> {
     pub(super) report: &'a Report,
-    pub(super) args: &'a Args,
+    pub(super) setup: &'a Setup,
+    pub(super) shard: Shard,
+    /// Whether every mismatch has been written out.
+    pub(super) is_listed: bool,
 }
 
 impl fmt::Display for Page<'_> {
@@ -73,7 +77,7 @@ impl Page<'_> {
             )?;
         }
         if non_numeric > 0 {
-            let hint = if self.args.last_number { "" } else { "; --last-number reads free text" };
+            let hint = if self.setup.last_number { "" } else { "; --last-number reads free text" };
             writeln!(
                 f,
                 "  {} no number, which counts as wrong{hint}",
@@ -89,7 +93,7 @@ impl Page<'_> {
 
     /// Where the claims came from, and how they were checked.
     fn source(&self) -> String {
-        let Args { file, answers, last_number, reference, .. } = self.args;
+        let Setup { file, answers, last_number, reference, .. } = self.setup;
         let field =
             self.report.answer_field.as_ref().map(|field| format!("the field `{}` of ", printable(field)));
         let pairing = match answers {
@@ -101,7 +105,7 @@ impl Page<'_> {
             "Claims: {}{}{}{pairing}{}",
             if *last_number { "the last number in " } else { "" },
             field.unwrap_or_default(),
-            name(answers.as_ref().unwrap_or(file)),
+            name(answers.as_ref().unwrap_or(file).as_ref()),
             if *reference { "; checked by the reference solver" } else { "" },
         )
     }
@@ -136,21 +140,25 @@ impl Page<'_> {
     fn write_mismatches(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Report { mismatches, wrong, .. } = self.report;
         let shown = &mismatches[..mismatches.len().min(MISMATCHES_SHOWN)];
-        let note = match &self.args.output {
+        let note = match self.is_listed {
             _ if shown.is_empty() => return Ok(()),
             _ if shown.len() as u64 == *wrong => String::new(),
-            None => format!("the first {} of {}; -o FILE lists all", shown.len(), HumanCount(*wrong)),
-            Some(_) => format!("the first {} of {}", shown.len(), HumanCount(*wrong)),
+            false => format!("the first {} of {}; -o FILE lists all", shown.len(), HumanCount(*wrong)),
+            true => format!("the first {} of {}", shown.len(), HumanCount(*wrong)),
         };
         write_title(f, "Mismatches", &note)?;
-        let file = &self.args.file;
+        let file = Path::new(&self.setup.file);
         let word = if is_dash(file) { "-".into() } else { printable(&shell::path(file)) };
-        let puzzle = self.args.work.spelled();
-        for Mismatch { index, id, expected, claimed, line, .. } in shown {
-            let place = line.map_or_else(
-                || format!("{}, index {index}", name(file)),
-                |line| format!("{}:{line}", name(file)),
-            );
+        let puzzle = &self.setup.explain_options;
+        // Only a merge knows the indices of a later shard's boards, and so how to explain them.
+        let knows_indices = self.shard.number() == 1;
+        for Mismatch { index, id, expected, claimed, line, offset, .. } in shown {
+            let place = match (offset, line) {
+                (Some(offset), _) => format!("{}, byte {offset}", name(file)),
+                (None, Some(line)) => format!("{}:{line}", name(file)),
+                (None, None) if knows_indices => format!("{}, index {index}", name(file)),
+                (None, None) => format!("{}, index {index} of shard {}", name(file), self.shard),
+            };
             let id = id.as_ref().map(|id| format!(", id {}", value(id))).unwrap_or_default();
             let claimed = claimed.as_ref().map_or("nothing".into(), value);
             writeln!(
@@ -159,7 +167,13 @@ impl Page<'_> {
                 style(expected).green(),
                 style(claimed).red()
             )?;
-            writeln!(f, "    {}", style(format!("bitfall explain {word} --index {index}{puzzle}")).dim())?;
+            if knows_indices {
+                writeln!(
+                    f,
+                    "    {}",
+                    style(format!("bitfall explain {word} --index {index}{puzzle}")).dim()
+                )?;
+            }
         }
         Ok(())
     }
