@@ -114,7 +114,10 @@ fn is_decoration(header: &Header, record: &[u8]) -> bool {
         let is_phrase = words(text).nth(1).is_some();
         notes::is_comment(text) && (is_phrase || text.len() < 4)
             || is_phrase && notes::is_note(text)
-            || is_phrase && header.board != Some(place) && notes::may_be_title(text)
+            || is_phrase
+                && header.board != Some(place)
+                && notes::may_be_title(text)
+                && notes::rows_in_words(text).is_none()
     };
     match (filled.next(), filled.next()) {
         (Some((place, Ok(text))), None) => is_title(place, text) && !notes::holds_board(text),

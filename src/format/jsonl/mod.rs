@@ -103,3 +103,19 @@ pub(super) fn string_len(json: &[u8]) -> usize {
     }
     json.len()
 }
+
+/// An object with `null` for each `NaN`, which Python writes for a gap. Returns `None` if it has none.
+pub(super) fn without_nan<'a>(json: &[u8], room: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+    memchr::memmem::find(json, b"NaN")?;
+    let mut rest = json;
+    room.clear();
+    while let Some(&first) = rest.first() {
+        let (token, after) = match rest {
+            [b'N', b'a', b'N', after @ ..] => (&b"null"[..], after),
+            _ => rest.split_at(if first == b'"' { string_len(rest) } else { 1 }),
+        };
+        room.extend_from_slice(token);
+        rest = after;
+    }
+    (room.len() > json.len()).then_some(room)
+}

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Key, nests_too_deep, unquoted};
+use super::{Key, nests_too_deep, unquoted, without_nan};
 use crate::format::cells::{Cells, check_sides, number};
 use crate::format::fields::{Fields, Selection, Value};
 use crate::format::lines::{Line, Lines, excerpt};
@@ -29,8 +29,9 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
 
 /// Reads an object that is all on one line into the reader's batch.
 pub(super) fn read_object<P: Puzzle>(reader: &mut Reader<'_>, line: Line<'_>) -> Result<(), Fault> {
-    let mut unheld = None;
-    let record = Record::parse(line.text, |key, name, value| {
+    let (mut unheld, mut room) = (None, Vec::new());
+    let json = without_nan(line.text, &mut room).unwrap_or(line.text);
+    let record = Record::parse(json, |key, name, value| {
         let Reader { selection, fields, batch, .. } = reader;
         if let Err(refusal) = keep_field(selection, fields, batch.len(), (key, name), value) {
             unheld.get_or_insert(refusal);
@@ -88,7 +89,8 @@ fn keep_field(
 
 /// The puzzle of a line's board: Block Game if its first cell is a number.
 pub(in crate::format) fn puzzle_of(line: &[u8]) -> Option<PuzzleKind> {
-    let board = Record::parse(line, |_, _, _| {}).ok()?.board?.get();
+    let mut room = Vec::new();
+    let board = Record::parse(without_nan(line, &mut room).unwrap_or(line), |_, _, _| {}).ok()?.board?.get();
     let cells = || board.bytes().skip_while(|&byte| byte == b'[' || byte.is_ascii_whitespace());
     let is_nested = board.bytes().filter(|byte| !byte.is_ascii_whitespace()).nth(1) == Some(b'[');
     match (cells().next()?, cells().nth(1)?) {

@@ -1,5 +1,6 @@
 //! The sizes and the claim that stand beside a list.
 
+use super::claim::{denies, starts_arithmetic};
 use super::token::Token::{Close, Comment, Mark, Newline, Number, Open, Word};
 use super::token::{Lexer, Text, Token, is_one_of, makes_list, mentions};
 use crate::format::fields::Field;
@@ -26,6 +27,8 @@ pub(super) struct Statement {
     open: usize,
     /// Whether the list is a solution's first argument.
     is_in_call: bool,
+    /// Whether it is known to say something other than what the answer is.
+    has_no_claim: bool,
 }
 
 /// What a number without a name would be, at some point after a list.
@@ -94,6 +97,7 @@ impl<'a> Beside<'a> {
         Statement {
             open,
             is_in_call: matches!(tokens[..], [.., Word(name), Open(b'(')] if is_solution(name)),
+            has_no_claim: denies(&tokens[statement..]),
         }
     }
 
@@ -109,6 +113,7 @@ impl<'a> Beside<'a> {
                 }
                 [Word(name), Mark(b'=' | b':'), Number(number), ref rest @ ..] => match (key(name), rest) {
                     (_, [Mark(b','), Number(_), ..]) => {}
+                    _ if starts_arithmetic(rest.iter().copied()) => {}
                     (Some(key), _) if at >= statement || matches!(key, Key::Side(_)) => {
                         *self.slot(key) = Some(number);
                     }
@@ -149,7 +154,15 @@ impl<'a> Beside<'a> {
     }
 
     /// Reads on from the `end` of a list. Returns where its statement ends.
-    pub(super) fn read_after(&mut self, text: &Text<'a>, mut end: usize, statement: Statement) -> usize {
+    pub(super) fn read_after(&mut self, text: &Text<'a>, end: usize, statement: Statement) -> usize {
+        let end = self.read_numbers(text, end, statement);
+        if statement.has_no_claim {
+            self.fields[Field::Answer as usize] = None;
+        }
+        end
+    }
+
+    fn read_numbers(&mut self, text: &Text<'a>, mut end: usize, statement: Statement) -> usize {
         let (mut lexer, mut open) = (text.lexer(end), statement.open);
         let mut due = if statement.is_in_call { Due::Sizes } else { Due::Answer };
         // A comment on a line of its own belongs to the next board, and so does code after a semicolon.
@@ -163,10 +176,14 @@ impl<'a> Beside<'a> {
                 (_, Close(_)) => {
                     (open, end, is_own_line) = (open.saturating_sub(1), lexer.at, true);
                     due = if due == Due::Sizes { Due::Answer } else { due };
+                    if starts_arithmetic(lexer.tokens()) {
+                        (due, self.fields[Field::Answer as usize]) = (Due::Nothing, None);
+                    }
                 }
                 (_, Comment(_)) if is_own_line => due = Due::Answer,
                 (Word(word), Open(b'(')) if !is_finished && is_one_of(word, MATCHERS) => open += 1,
                 (_, Token::End | Open(_) | Comment(_)) => return end,
+                (Mark(b'='), Word(_)) if is_finished => return end,
                 (_, Word(word)) => {
                     name = key(word).filter(|_| !is_finished || due == Due::Answer);
                     // `should be 14` leads to the answer, and `case 2` does not.
@@ -178,7 +195,10 @@ impl<'a> Beside<'a> {
                 }
                 (_, Mark(b';')) => (due, is_finished) = (Due::Nothing, true),
                 (Mark(b'-' | b'=' | b'>'), Mark(b'>')) => {}
-                (_, Mark(b'!' | b'<' | b'>' | b'+' | b'*' | b'/' | b'%')) => due = Due::Nothing,
+                (_, Mark(b'!' | b'<' | b'>' | b'+' | b'*' | b'/' | b'%')) => {
+                    (due, name) = (Due::Nothing, None)
+                }
+                (_, Number(_)) if starts_arithmetic(lexer.tokens()) => (due, name) = (Due::Nothing, None),
                 (_, Number(number)) => {
                     let named = name.take().filter(|_| matches!(before, Mark(b'=' | b':')));
                     let key = named.or(match due {

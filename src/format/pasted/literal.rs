@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! list  =  open row* close
-//! row   =  string | word | [constructor] open cell* close
+//! row   =  string | word | [constructor] open cell* close | constructor ( [ cell* ] [dtype = name] )
 //! ```
 
 use std::ops::Range;
@@ -73,6 +73,12 @@ impl<'a> Literal<'a> {
         let bracket = open_row(token, &mut ahead);
         let is_read = match bracket {
             _ if self.rows.first().is_some_and(|row| row.is_list != bracket.is_some()) => false,
+            Some(b'(')
+                if matches!(token, Token::Word(_)) && { ahead }.next_in_list() == Token::Open(b'[') =>
+            {
+                ahead.next_in_list();
+                self.push_cells(&mut ahead, b'[') && close_array(&mut ahead)
+            }
             Some(bracket) => self.push_cells(&mut ahead, bracket),
             None => self.push_atom(token),
         };
@@ -170,6 +176,15 @@ fn open_row<'a>(mut token: Token<'a>, lexer: &mut Lexer<'_, 'a>) -> Option<u8> {
         (before, token) = (token, ahead.next());
     }
     None
+}
+
+/// Takes what follows the cells of `array([0, 7], dtype=uint8)`.
+fn close_array(lexer: &mut Lexer<'_, '_>) -> bool {
+    let mut tokens = std::iter::repeat_with(|| lexer.next_in_list()).take(MAX_CONSTRUCTOR);
+    let is_in_option = |token: &Token<'_>| {
+        matches!(token, Token::Mark(b',' | b'=' | b'.') | Token::Word(_) | Token::Quoted(_))
+    };
+    tokens.find(|token| !is_in_option(token)) == Some(Token::Close(b'('))
 }
 
 /// A whole number without the `.0` that a data frame gives it.

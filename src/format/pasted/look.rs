@@ -72,3 +72,21 @@ impl Look {
         Some(Self { puzzle, width: atoms.len(), has_lower_case })
     }
 }
+
+/// Whether there are several rows, all of one length.
+pub(super) fn make_rectangle(rows: &[&[u8]]) -> bool {
+    rows.len() > 1 && rows.iter().all(|row| row.len() == rows[0].len())
+}
+
+/// Whether words repeat their letters as tiles do and names do not: they hold a square, or use each
+/// letter three times on average.
+pub(super) fn has_pattern_of_tiles<R: AsRef<[u8]>>(rows: &[R]) -> bool {
+    let has_square = |[upper, lower]: &[R; 2]| {
+        let mut pairs = upper.as_ref().array_windows::<2>().zip(lower.as_ref().array_windows::<2>());
+        pairs.any(|(a, b)| a == b && a[0] == a[1])
+    };
+    let mut cells = rows.iter().flat_map(AsRef::as_ref);
+    let alphabet = cells.clone().fold(0_u32, |seen, letter| seen | 1 << (letter % 32));
+    let is_repetitive = 3 * alphabet.count_ones() as usize <= cells.clone().count();
+    cells.all(u8::is_ascii_alphabetic) && (is_repetitive || rows.array_windows().any(has_square))
+}

@@ -1,7 +1,7 @@
 //! Tells a list that is meant as a board, valid or not, from the other lists of a program.
 
 use super::literal::{Literal, Row};
-use super::look::Look;
+use super::look::{Look, has_pattern_of_tiles};
 use super::token::{Text, Token, is_one_of, makes_list, mentions};
 use crate::PuzzleKind;
 
@@ -65,7 +65,8 @@ impl Lead {
             PuzzleKind::Friends => {
                 let is_plain_list =
                     literal.commas + 1 >= literal.rows.len() && (rows.are_regular || literal.flaw.is_none());
-                let is_vouched_for = self.is_announced || rows.are_regular && has_pattern_of_tiles(literal);
+                let is_vouched_for =
+                    self.is_announced || rows.are_regular && has_pattern_of_tiles(&letters(literal));
                 rows.are_upper || is_vouched_for && is_plain_list && !is_assigned(literal, text)
             }
         };
@@ -122,18 +123,10 @@ fn is_block_of_text(literal: &Literal<'_>) -> bool {
     literal.flaw.is_none() && len(first) > 1 && literal.rows.iter().all(|row| len(row) == len(first))
 }
 
-/// Whether words repeat their letters as tiles do and names do not: they hold a square, or use each
-/// letter three times on average.
-fn has_pattern_of_tiles(literal: &Literal<'_>) -> bool {
+/// The text of each row.
+fn letters(literal: &Literal<'_>) -> Vec<Vec<u8>> {
     let letters = |row| literal.atoms(row).iter().flat_map(|atom| atom.text).copied().collect();
-    let rows: Vec<Vec<u8>> = literal.rows.iter().map(letters).collect();
-    let has_square = |[upper, lower]: &[Vec<u8>; 2]| {
-        upper.array_windows::<2>().zip(lower.array_windows::<2>()).any(|(a, b)| a == b && a[0] == a[1])
-    };
-    let cells = rows.iter().flatten();
-    let alphabet = cells.clone().fold(0_u32, |seen, letter| seen | 1 << (letter % 32));
-    let is_repetitive = 3 * alphabet.count_ones() as usize <= cells.clone().count();
-    cells.into_iter().all(u8::is_ascii_alphabetic) && (is_repetitive || rows.array_windows().any(has_square))
+    literal.rows.iter().map(letters).collect()
 }
 
 /// Whether a list is a solution's steps to neighbouring cells, such as `[(0, 1), (1, 0), (1, 1)]`.

@@ -4,6 +4,7 @@
 //! one is passed over.
 
 mod beside;
+mod claim;
 pub(super) mod lists;
 mod literal;
 mod look;

@@ -27,19 +27,31 @@ pub(in crate::format) fn is_one_line(line: &[u8]) -> bool {
 /// `after` stands just past it.
 pub(in crate::format) fn starts_board(line: Line<'_>, after: Lines<'_>) -> Result<bool, Stop> {
     let Some(first) = Look::of_clean_line(line.text) else { return Ok(is_one_line(line.text)) };
-    let Some((next, _)) = after.peek()? else { return Ok(false) };
+    let Some((next, _)) = past_comments(after)?.peek()? else { return Ok(false) };
     let Some(second) = Look::of_text(next.text).filter(|&second| first.goes_with(second)) else {
         return Ok(false);
     };
     let is_adjacent = next.number == line.number + 1;
     let is_title = notes::is_capitalised(line.text.trim_ascii());
     Ok(if first.width == second.width {
-        // Blank lines between such rows are a fault to report.
+        // Blank lines or comments between such rows are a fault to report.
         is_adjacent || !is_title
     } else {
         // One number above ids is their size.
         is_adjacent && !is_title && whole_number(line.text.trim_ascii()).is_none()
     })
+}
+
+/// The position after the comments at `lines`. One that names a board is not stepped over.
+fn past_comments(mut lines: Lines<'_>) -> Result<Lines<'_>, Stop> {
+    let (start, mut ahead) = (lines.at, lines);
+    loop {
+        match ahead.any_line(start) {
+            Ok(line) if !line.is_blank() && notes::is_remark(line.text) => lines = ahead,
+            Err(Stop::Pending) => return Err(Stop::Pending),
+            _ => return Ok(lines),
+        }
+    }
 }
 
 /// A line of letters without the answer that follows them, and that answer.
@@ -58,14 +70,15 @@ pub(in crate::format) struct Frame<'a> {
     first: Line<'a>,
     start: Lines<'a>,
     lines: usize,
+    /// The first comment with rows of one width straight above and below it.
+    rift: Option<Line<'a>>,
 }
 
 impl<'a> Frame<'a> {
     /// Takes the next record. On a stop, `lines` stays where it was.
     pub(in crate::format) fn next(lines: &mut Lines<'a>) -> Result<Self, Stop> {
-        let stands_alone = |line: Line<'_>| line.text.contains(&b'/') || notes::is_note(line.text);
         let mut end = *lines;
-        let mut frame = Self { first: end.any_line(lines.at)?, start: *lines, lines: 1 };
+        let mut frame = Self { first: end.any_line(lines.at)?, start: *lines, lines: 1, rift: None };
         while !stands_alone(frame.first) {
             let mut after = end;
             match after.any_line(lines.at) {
@@ -74,12 +87,30 @@ impl<'a> Frame<'a> {
                     break;
                 }
                 Ok(line) if !stands_alone(line) => (end, frame.lines) = (after, frame.lines + 1),
-                Ok(_) | Err(Stop::End) => break,
+                Ok(line) => {
+                    let Some(below) = frame.row_past_comments(end)? else { break };
+                    frame.lines += (below.number - end.number) as usize;
+                    (end, frame.rift) = (below, frame.rift.or(Some(line)));
+                }
+                Err(Stop::End) => break,
                 Err(stop) => return Err(stop),
             }
         }
         *lines = end;
         Ok(frame)
+    }
+
+    /// The position after a row like the first, if only comments stand between `lines` and it.
+    fn row_past_comments(&self, lines: Lines<'a>) -> Result<Option<Lines<'a>>, Stop> {
+        let width = |line: Line<'_>| Look::of_text(line.text).map(|look| look.width);
+        let mut after = past_comments(lines)?;
+        match after.any_line(self.start.at) {
+            Ok(row) if !stands_alone(row) && width(row).is_some() && width(row) == width(self.first) => {
+                Ok(Some(after))
+            }
+            Err(Stop::Pending) => Err(Stop::Pending),
+            _ => Ok(None),
+        }
     }
 
     fn lines(&self) -> impl Iterator<Item = Line<'a>> + Clone {
@@ -96,11 +127,16 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// Whether a line is a record by itself.
+fn stands_alone(line: Line<'_>) -> bool {
+    line.text.contains(&b'/') || notes::is_note(line.text)
+}
+
 /// The start of a record shortly before `end`.
 pub(in crate::format) fn last_board_start(lines: Lines<'_>, end: usize) -> Option<Lines<'_>> {
     lines.starts_before(end).find_map(|mut lines| {
         let line = lines.any_line(lines.at).ok()?;
-        (line.is_blank() || line.text.contains(&b'/')).then_some(lines)
+        (line.is_blank() || line.text.contains(&b'/') && !notes::is_comment(line.text)).then_some(lines)
     })
 }
 
@@ -111,7 +147,9 @@ pub(in crate::format) fn next_puzzle(lines: &mut Lines<'_>) -> Result<Option<Puz
         let frame = Frame::next(lines)?;
         if !frame.is_title() {
             // The first line may be a title.
-            return Ok(frame.lines().take(2).last().and_then(|line| puzzle_of(line.text)));
+            let rows =
+                frame.lines().take(2).filter(|line| Some(line.number) != frame.rift.map(|rift| rift.number));
+            return Ok(rows.last().and_then(|line| puzzle_of(line.text)));
         }
     }
 }
@@ -144,15 +182,24 @@ pub(in crate::format) fn read<P: Puzzle>(
     };
     let first = frame.first.text.trim_ascii();
     let mut rows = frame.lines();
+    let unclear = |line, message: &str| Err(Fault::at(line, Cause::BadRecord(message.into())));
+    if let Some(comment) = frame.rift {
+        return unclear(
+            comment,
+            "this comment could be inside one board or between two; move it, or put a blank line between boards",
+        );
+    }
     if notes::is_capitalised(first) {
         let second = frame.lines().nth(1).map(|line| line.text).unwrap_or_default();
         if Look::of_text(second).is_none_or(|look| look.width != first.len()) {
             rows.next();
-        } else if !second.iter().any(u8::is_ascii_lowercase) {
-            let message =
-                "this could be a title or a row; put a blank line after a title, or a size line before a row";
-            return Err(Fault::at(frame.first, Cause::BadRecord(message.into())));
         }
+    }
+    if let Some(word) = word_in_other_case(rows.clone()) {
+        return unclear(
+            word,
+            "this could be a title or a row; end a title with a colon, or put a size line before the rows",
+        );
     }
     let fault = |cause: Cause| {
         Fault::at(cause.row().and_then(|row| rows.clone().nth(row - 1)).unwrap_or(frame.first), cause)
@@ -169,6 +216,16 @@ pub(in crate::format) fn read<P: Puzzle>(
         reader.keep_number(Field::Answer, claim).map_err(|unheld| Fault::Field { line, unheld })?;
     }
     reader.accept_cells::<P>(size).map_err(fault)
+}
+
+/// The first row that is spelled as a word, and not in the letter case of most rows.
+fn word_in_other_case<'a>(mut rows: impl Iterator<Item = Line<'a>> + Clone) -> Option<Line<'a>> {
+    let is_upper: fn(&[u8]) -> bool = |row| !row.iter().any(u8::is_ascii_lowercase);
+    let is_lower: fn(&[u8]) -> bool = |row| !row.iter().any(u8::is_ascii_uppercase);
+    let count = |is_in_case: fn(&[u8]) -> bool| rows.clone().filter(|row| is_in_case(row.text)).count();
+    let is_usual = if count(is_lower) > count(is_upper) { is_lower } else { is_upper };
+    (count(is_usual) > 0).then_some(())?;
+    rows.find(|row| !is_usual(row.text) && notes::is_word(row.text.trim_ascii()))
 }
 
 /// Refuses a word or a line of numbers as a board.

@@ -58,7 +58,7 @@ fn read(
     }
     let lines = text.split(|byte| b"\n\r".contains(byte));
     // With nothing else to read, a note is reported as the row that it is not.
-    let has_rows = lines.clone().any(|line| !notes::is_note(line) && words(line).next().is_some());
+    let has_rows = lines.clone().any(holds_rows);
     let lines = lines.filter(|line| !has_rows || !notes::is_note(line));
     let mut rows =
         lines.flat_map(|line| line.split(|&byte| byte == b'/')).filter(|row| words(row).next().is_some());
@@ -72,11 +72,29 @@ fn read(
         read_rows(puzzle, size, rows.by_ref().take(size.rows()), cells)?;
         return if rows.next().is_some() { Err(Cause::SurplusRow) } else { Ok(size) };
     }
+    if is_parted(text) {
+        return Err(several());
+    }
     // On a line of their own, words are rows: `AB CD`.
     if puzzle == PuzzleKind::Friends && second.is_none() && words(first).any(|word| word.len() > 1) {
         return rows::read_cells(puzzle, words(first).map(without_quotes), cells).and_then(check_bare);
     }
     rows::read_cells(puzzle, rows, cells).and_then(check_bare)
+}
+
+/// Whether more rows follow a blank line, a note or a board on one line.
+fn is_parted(text: &[u8]) -> bool {
+    let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    let mut lines = text.split(|&byte| byte == line_end).skip_while(|line| !holds_rows(line));
+    lines.any(|line| !holds_rows(line) || rows::is_one_line(line)) && lines.any(holds_rows)
+}
+
+fn holds_rows(line: &[u8]) -> bool {
+    !notes::is_note(line) && words(line).next().is_some()
+}
+
+fn several() -> Cause {
+    Cause::BadRecord("expected one board, but more follows it".into())
 }
 
 fn without_quotes(word: &[u8]) -> &[u8] {
@@ -89,7 +107,6 @@ fn read_list(
     cells: &mut Cells,
     check_bare: fn(Size) -> Result<Size, Cause>,
 ) -> Result<Size, Cause> {
-    let several = || Cause::BadRecord("expected one board, but more follows it".into());
     if let Some(found) = Found::search(text, usize::MAX) {
         let size = found.read_cells(puzzle, cells)?;
         return if notes::holds_board(&text.bytes[found.end..]) { Err(several()) } else { Ok(size) };

@@ -142,6 +142,11 @@ impl<'a> Lexer<'_, 'a> {
         }
     }
 
+    /// The tokens from here on, without end.
+    pub(super) fn tokens(mut self) -> impl Iterator<Item = Token<'a>> {
+        std::iter::repeat_with(move || self.next())
+    }
+
     /// The text of the last token.
     pub(super) fn last(&self) -> &'a [u8] {
         &self.text.bytes[self.start..self.at]

@@ -123,7 +123,7 @@ impl<'a> Records<'a> {
             }
             Layout::Jsonl | Layout::Objects { .. } => jsonl::keep_fields(record, selection, fields, place)
                 .or_else(|fault| {
-                    let text = value::without_nan(record.text, scratch).ok_or(fault)?;
+                    let text = jsonl::without_nan(record.text, scratch).ok_or(fault)?;
                     jsonl::keep_fields(Line { text, ..record }, selection, fields, place)
                 }),
             Layout::Table(header) => csv::keep_fields(header, record, selection, (fields, place), scratch),

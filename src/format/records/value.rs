@@ -43,18 +43,3 @@ pub(super) fn next_item<'a>(lines: &mut Lines<'a>) -> Result<Option<Line<'a>>, S
     let item = lines.take((end - start).max(1));
     Ok((end > start).then_some(item))
 }
-
-/// An object with `null` for each `NaN`, which Python writes for a gap. Returns `None` if it has none.
-pub(super) fn without_nan<'a>(json: &[u8], room: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-    let mut rest = json;
-    room.clear();
-    while let Some(&first) = rest.first() {
-        let (token, after) = match rest {
-            [b'N', b'a', b'N', after @ ..] => (&b"null"[..], after),
-            _ => rest.split_at(if first == b'"' { string_len(rest) } else { 1 }),
-        };
-        room.extend_from_slice(token);
-        rest = after;
-    }
-    (room.len() > json.len()).then_some(room)
-}
