@@ -105,6 +105,7 @@ fn claims_read_the_same_in_every_layout() {
         "[\n  4,\n  0,\n  6\n]\n",
         "```json\n[4 0 6]\n```\n",
         "{\"answer\":4}\n\n// next\n{\"answer\":0}\n{\"Answer\":\"6\",\"note\":NaN}",
+        "```csv\nanswer,note\n4,a\n0,b\n6,c\n```\n",
         r#"[{"id":9.0,"answer":6},{"id":"7","answer":4},{"answer":0,"id":"\u0062"}]"#,
         "{\n \"id\": 9,\n \"answer\": 6\n}\n{\n \"id\": 7,\n \"answer\": 4\n}\n{\"id\":\"b\",\"answer\":0}",
         "Run 3;;\nID;note;Answer\n9;\"a;\nb\";6\n;;\nb;;0\n7;x;4\n",

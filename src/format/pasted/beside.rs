@@ -196,7 +196,7 @@ impl<'a> Beside<'a> {
                 (_, Mark(b';')) => (due, is_finished) = (Due::Nothing, true),
                 (Mark(b'-' | b'=' | b'>'), Mark(b'>')) => {}
                 (_, Mark(b'!' | b'<' | b'>' | b'+' | b'*' | b'/' | b'%')) => {
-                    (due, name) = (Due::Nothing, None)
+                    (due, name) = (Due::Nothing, None);
                 }
                 (_, Number(_)) if starts_arithmetic(lexer.tokens()) => (due, name) = (Due::Nothing, None),
                 (_, Number(number)) => {

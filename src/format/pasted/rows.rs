@@ -11,6 +11,9 @@ use crate::format::{Fault, Reader};
 use crate::grid::Size;
 use crate::{Cause, Puzzle, PuzzleKind};
 
+pub(super) const TITLE_OR_ROW: &str =
+    "this could be a title or a row; end a title with a colon, or put a size line before the rows";
+
 /// Whether a line is a whole board with a slash between its rows, and no date.
 pub(in crate::format) fn is_one_line(line: &[u8]) -> bool {
     let mut rows = split_claim(line).0.split(|&byte| byte == b'/').map(Look::of_text);
@@ -195,11 +198,10 @@ pub(in crate::format) fn read<P: Puzzle>(
             rows.next();
         }
     }
-    if let Some(word) = word_in_other_case(rows.clone()) {
-        return unclear(
-            word,
-            "this could be a title or a row; end a title with a colon, or put a size line before the rows",
-        );
+    if let Some(word) =
+        word_in_other_case(rows.clone().map(|row| row.text)).and_then(|at| rows.clone().nth(at))
+    {
+        return unclear(word, TITLE_OR_ROW);
     }
     let fault = |cause: Cause| {
         Fault::at(cause.row().and_then(|row| rows.clone().nth(row - 1)).unwrap_or(frame.first), cause)
@@ -218,14 +220,14 @@ pub(in crate::format) fn read<P: Puzzle>(
     reader.accept_cells::<P>(size).map_err(fault)
 }
 
-/// The first row that is spelled as a word, and not in the letter case of most rows.
-fn word_in_other_case<'a>(mut rows: impl Iterator<Item = Line<'a>> + Clone) -> Option<Line<'a>> {
+/// The index of the first row that is spelled as a word, and not in the letter case of most rows.
+pub(super) fn word_in_other_case<'a>(mut rows: impl Iterator<Item = &'a [u8]> + Clone) -> Option<usize> {
     let is_upper: fn(&[u8]) -> bool = |row| !row.iter().any(u8::is_ascii_lowercase);
     let is_lower: fn(&[u8]) -> bool = |row| !row.iter().any(u8::is_ascii_uppercase);
-    let count = |is_in_case: fn(&[u8]) -> bool| rows.clone().filter(|row| is_in_case(row.text)).count();
+    let count = |is_in_case: fn(&[u8]) -> bool| rows.clone().filter(|row| is_in_case(row)).count();
     let is_usual = if count(is_lower) > count(is_upper) { is_lower } else { is_upper };
     (count(is_usual) > 0).then_some(())?;
-    rows.find(|row| !is_usual(row.text) && notes::is_word(row.text.trim_ascii()))
+    rows.position(|row| !is_usual(row) && notes::is_word(row.trim_ascii()))
 }
 
 /// Refuses a word or a line of numbers as a board.

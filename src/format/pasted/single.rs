@@ -59,9 +59,11 @@ fn read(
     let lines = text.split(|byte| b"\n\r".contains(byte));
     // With nothing else to read, a note is reported as the row that it is not.
     let has_rows = lines.clone().any(holds_rows);
-    let lines = lines.filter(|line| !has_rows || !notes::is_note(line));
-    let mut rows =
-        lines.flat_map(|line| line.split(|&byte| byte == b'/')).filter(|row| words(row).next().is_some());
+    let lines = lines.filter(|line| !has_rows || holds_rows(line));
+    let mut rows = lines
+        .clone()
+        .flat_map(|line| line.split(|&byte| byte == b'/'))
+        .filter(|row| words(row).next().is_some());
     let mut ahead = rows.clone();
     let (first, second) = (ahead.next().unwrap_or_default(), ahead.next());
     let is_digit_row =
@@ -75,6 +77,9 @@ fn read(
     if is_parted(text) {
         return Err(several());
     }
+    if rows::word_in_other_case(lines).is_some() {
+        return Err(Cause::BadRecord(rows::TITLE_OR_ROW.into()));
+    }
     // On a line of their own, words are rows: `AB CD`.
     if puzzle == PuzzleKind::Friends && second.is_none() && words(first).any(|word| word.len() > 1) {
         return rows::read_cells(puzzle, words(first).map(without_quotes), cells).and_then(check_bare);
@@ -86,7 +91,9 @@ fn read(
 fn is_parted(text: &[u8]) -> bool {
     let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
     let mut lines = text.split(|&byte| byte == line_end).skip_while(|line| !holds_rows(line));
-    lines.any(|line| !holds_rows(line) || rows::is_one_line(line)) && lines.any(holds_rows)
+    let is_board =
+        |line| rows::is_one_line(line) || notes::rows_in_words(line).is_some_and(|rows| rows[0].len() > 1);
+    lines.any(|line| !holds_rows(line) || is_board(line)) && lines.any(holds_rows)
 }
 
 fn holds_rows(line: &[u8]) -> bool {

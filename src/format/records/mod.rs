@@ -109,7 +109,8 @@ impl<'a> Records<'a> {
                 let row = csv::split::next_record(header.separator, lines)?;
                 // Among claims that go by their order, an empty row holds a place.
                 let is_empty = || row.text.iter().all(|byte| b" \t\r,;|\"".contains(byte));
-                (!csv::is_ruling(header, row.text) || !self.has_ids && is_empty()).then_some(row)
+                let is_ruling = row.text.trim_ascii() == b"```" || csv::is_ruling(header, row.text);
+                (!is_ruling || !self.has_ids && is_empty()).then_some(row)
             }
         })
     }
