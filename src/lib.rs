@@ -51,6 +51,7 @@
 //! - `parquet` reads and writes Parquet. The first file that it reads installs a panic hook, because
 //!   the decoder panics at some damage, which is to be an [`Error`] with nothing printed. Other panics
 //!   go to the hook that was there before.
+//! - `stress` tests other people's solutions in a sandbox, on Unix.
 
 mod batch;
 mod blocks;
@@ -69,6 +70,8 @@ mod puzzle;
 pub mod shell;
 mod simd;
 mod solver;
+#[cfg(all(feature = "stress", unix))]
+pub mod stress;
 mod strip;
 pub mod verify;
 

@@ -12,6 +12,8 @@ mod links;
 mod pitfalls;
 mod planes;
 pub(crate) mod reference;
+#[cfg(all(feature = "stress", unix))]
+pub(crate) mod shrink;
 mod sketch;
 
 use fearless_simd::Simd;

@@ -1,14 +1,15 @@
 //! `bitfall explain`.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use bitfall::explain::{Explain, ExplainError, TextStyle, View};
 use bitfall::{Error, Output};
 use clap::ValueEnum;
-use console::{Term, style};
+use console::Term;
 
 use super::Failure;
+use super::failure::note;
 use super::meter::Meter;
 use super::options::{self, WorkOptions};
 
@@ -96,13 +97,8 @@ fn view(format: Option<ViewName>, path: Option<&Path>, width: Option<u16>) -> Re
     }
 }
 
-fn text_style(is_stdout: bool, width: Option<u16>) -> TextStyle {
+pub(super) fn text_style(is_stdout: bool, width: Option<u16>) -> TextStyle {
     let screen = Term::stdout().size_checked().filter(|_| is_stdout).map(|(_, columns)| columns);
     let style = TextStyle::new().colour(is_stdout && console::colors_enabled());
     width.or(screen).map_or(style, |columns| style.width(columns.into()))
-}
-
-fn note(message: &str) {
-    // A note is no reason to fail.
-    let _ = writeln!(io::stderr(), "{} {message}", style("note:").for_stderr().cyan());
 }

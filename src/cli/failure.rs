@@ -65,6 +65,11 @@ fn hint(error: &Error) -> Option<String> {
     }
 }
 
+pub(super) fn note(message: &str) {
+    // A note is no reason to fail.
+    let _ = writeln!(io::stderr(), "{} {}", style("note:").for_stderr().cyan(), printable(message));
+}
+
 pub(super) fn show(message: &str, detail: Option<(String, String)>) {
     // There is nowhere left to report a failure to report.
     let mut stderr = BufWriter::new(io::stderr().lock());

@@ -16,6 +16,8 @@ mod parts;
 mod sizes;
 mod solve;
 mod stats;
+#[cfg(all(feature = "stress", unix))]
+mod stress;
 mod verify;
 
 use std::fmt::Display;
@@ -45,6 +47,8 @@ enum Command {
     Explain(explain::Args),
     Gen(generate::Args),
     Stats(stats::Args),
+    #[cfg(all(feature = "stress", unix))]
+    Stress(Box<stress::Args>),
     Completions(completions::Args),
     Man(man::Args),
     Merge(merge::Args),
@@ -70,6 +74,8 @@ impl Cli {
             Command::Explain(args) => explain::run(args),
             Command::Gen(args) => generate::run(&args),
             Command::Stats(args) => stats::run(args),
+            #[cfg(all(feature = "stress", unix))]
+            Command::Stress(args) => stress::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Man(args) => man::run(&args),
             Command::Merge(args) => merge::run(&args),

@@ -21,7 +21,7 @@ pub(super) const EXTENSIONS: &str = ".txt, .jsonl, .csv, .tsv, .parquet or .bfb"
 pub(super) struct WorkOptions {
     /// Read the boards as this puzzle [default: recognised from the content]
     #[arg(long, ignore_case = true)]
-    puzzle: Option<PuzzleName>,
+    pub(super) puzzle: Option<PuzzleName>,
     #[command(flatten)]
     threads: ThreadOptions,
 }

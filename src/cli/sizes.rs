@@ -10,19 +10,19 @@ use super::Failure;
 pub(super) struct SizeOptions {
     /// Friends: the rows, up to 64 [default: 2..30]
     #[arg(long, value_name = "RANGE")]
-    rows: Option<Span>,
+    pub(super) rows: Option<Span>,
     /// Friends: the columns, up to 64 [default: 2..30]
     #[arg(long, value_name = "RANGE")]
-    cols: Option<Span>,
+    pub(super) cols: Option<Span>,
     /// Friends: the size of a board's alphabet [default: 2..26, or 2 for exhaustive]
     #[arg(long, value_name = "RANGE")]
-    tiles: Option<Span>,
+    pub(super) tiles: Option<Span>,
     /// Blocks: the rows and columns, up to 64 [default: 4..50]
     #[arg(long, value_name = "RANGE")]
-    side: Option<Span>,
+    pub(super) side: Option<Span>,
     /// Blocks: the pieces, up to 255; a range is cut to what fits [default: 1..200]
     #[arg(long, value_name = "RANGE")]
-    pieces: Option<Span>,
+    pub(super) pieces: Option<Span>,
 }
 
 impl SizeOptions {

@@ -23,12 +23,16 @@ mod generator;
 mod minimal;
 mod plan;
 mod question;
+#[cfg(all(feature = "stress", unix))]
+mod range;
 mod recipe;
 mod stats;
 mod studio;
 
 pub use folder::{Folder, Layout, LayoutError};
 pub use generate::Generate;
+#[cfg(all(feature = "stress", unix))]
+pub(crate) use plan::Plan;
 pub use plan::RecipeError;
 pub use recipe::Recipe;
 pub use stats::{Catch, Histogram, Stats};

@@ -53,7 +53,7 @@ pub enum RecipeError {
 }
 
 /// How to get from an index to a board.
-pub(super) struct Plan<P: Puzzle> {
+pub(crate) struct Plan<P: Puzzle> {
     pub(super) sizes: P::Sizes,
     pub(super) profile: Profile,
     pub(super) seed: Seed,
@@ -71,7 +71,7 @@ pub(super) struct Plan<P: Puzzle> {
 }
 
 impl<P: Puzzle> Plan<P> {
-    pub(super) fn new(recipe: &Recipe<P>) -> Result<Self, RecipeError> {
+    pub(crate) fn new(recipe: &Recipe<P>) -> Result<Self, RecipeError> {
         let Recipe { filter, profile, count, .. } = *recipe;
         let sizes = P::fit(&recipe.sizes)?;
         let (sizes, profile) =

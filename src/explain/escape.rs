@@ -13,6 +13,6 @@ pub(super) fn one_line(text: &str) -> String {
 }
 
 /// Text for the content of an HTML or SVG element, or for an attribute in double quotes.
-pub(super) fn markup(text: &str) -> String {
+pub(crate) fn markup(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

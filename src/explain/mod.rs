@@ -18,7 +18,7 @@
 //! [`Job::explain`](crate::Job::explain) takes the board from a file and writes the result out.
 
 mod blocks;
-mod escape;
+pub(crate) mod escape;
 mod find;
 mod frame;
 mod friends;

@@ -14,6 +14,8 @@ mod planes;
 mod play;
 pub(crate) mod reference;
 mod score;
+#[cfg(all(feature = "stress", unix))]
+pub(crate) mod shrink;
 mod sketch;
 mod stage;
 mod transpose;

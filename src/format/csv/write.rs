@@ -60,7 +60,7 @@ fn write_value(value: Value<'_>, out: &mut Buffer) {
 
 /// Writes a string so that a spreadsheet takes it for text. Apostrophes that were there already get
 /// one more too, so that a reader can always take one away.
-fn write_text(text: &[u8], out: &mut Buffer) {
+pub(crate) fn write_text(text: &[u8], out: &mut Buffer) {
     let first = text.iter().find(|&&byte| byte != b'\'');
     let is_formula = matches!(first, Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'));
     write_cell(if is_formula { b"'" } else { b"" }, text, out);
