@@ -42,10 +42,14 @@ def check_tables(puzzle: str, folder: Path) -> None:
     assert [json.loads(row["board"]) for row in rows] == [record["board"] for record in expected]
 
     for shards in ["parquet", "jsonl"]:
-        succeed(*generate, "--layout", "huggingface", "--prompts", "--format", shards, "-o", shards, cwd=folder)
+        succeed(
+            *generate, "--layout", "huggingface", "--prompts", "--format", shards, "-o", shards, cwd=folder
+        )
         splits = datasets.load_dataset(str(folder / shards), cache_dir=str(folder / "cache"))
         assert list(splits) == ["train", "validation", "test"]
-        assert sorted((row for split in splits.values() for row in split), key=lambda row: row["id"]) == expected
+        assert (
+            sorted((row for split in splits.values() for row in split), key=lambda row: row["id"]) == expected
+        )
         boards = [{str(board) for board in split["board"]} for split in splits.values()]
         assert len(set.union(*boards)) == sum(map(len, boards))
 
@@ -82,7 +86,12 @@ def main() -> None:
             check_judges(puzzle, sizes, fresh())
         check_validator("friends", "2 2\nAB\nAB\n", ["1 2\nAB\n", "2 2\nab\nab\n", "2 2\nAB\nA\n"], fresh())
         top = "4\n0 0 0 0\n0 0 0 0\n"
-        broken = ["1 1 0 0\n0 1 1 0\n", "1 0 0 0\n1 1 0 0\n", "0 0 0 1\n1 1 1 0\n", "201 0 0 0\n201 201 201 0\n"]
+        broken = [
+            "1 1 0 0\n0 1 1 0\n",
+            "1 0 0 0\n1 1 0 0\n",
+            "0 0 0 1\n1 1 1 0\n",
+            "201 0 0 0\n201 201 201 0\n",
+        ]
         check_validator("blocks", top + "1 0 0 0\n1 1 1 0\n", [top + rows for rows in broken], fresh())
     print("datasets, pyarrow, verifyproblem and oj take every layout")
 

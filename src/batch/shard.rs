@@ -52,6 +52,9 @@ pub enum Undivided {
         "whether a board is a repeat depends on all those before it; leave out --unique, or run the job as one part"
     )]
     Unique,
+    /// A stress test is to run for a time.
+    #[error("its number of cases is not known beforehand; give --cases in place of --time")]
+    Timed,
     /// Which boards are written depends on all of them.
     #[error("which boards it writes depends on all of them; run the job as one part")]
     Chosen,

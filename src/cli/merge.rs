@@ -39,10 +39,14 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let folder = JobFolder::read(&args.folder)?;
     match folder.content() {
-        Content::Verified if args.answers.is_some() || args.output.named_format().is_some() => {
+        Content::Verified | Content::Stressed
+            if args.answers.is_some() || args.output.named_format().is_some() =>
+        {
             Err(Failure::Usage("--answers and --format are for boards, and these parts hold reports".into()))
         }
         Content::Verified => super::verify::merge(&folder, args.output.given(), args.json),
+        #[cfg(all(feature = "stress", unix))]
+        Content::Stressed => super::stress::merge(&folder, args.output.path(), args.json),
         _ => merge_boards(&folder, args),
     }
 }

@@ -13,6 +13,9 @@ pub enum StressError {
     /// A file could not be read or written, or holds an invalid board.
     #[error(transparent)]
     Job(#[from] Error),
+    /// What kept a solution from being tested in a [`Part`](super::Part).
+    #[error("{0}")]
+    Recorded(String),
     /// No board has the sizes, or there are too many to go through.
     #[error(transparent)]
     Recipe(#[from] RecipeError),

@@ -15,7 +15,7 @@ use super::toolchain::Toolchains;
 use super::{Event, Report, Solution, Stress, StressError, Suite, suite, trial};
 use crate::batch::sink::Sink;
 use crate::puzzle::with_puzzle;
-use crate::{Backend, Job, Output, PuzzleKind};
+use crate::{Backend, Error, Job, Output, PuzzleKind, Shard, Undivided};
 
 const PUZZLES: [PuzzleKind; 2] = [PuzzleKind::Friends, PuzzleKind::Blocks];
 
@@ -23,7 +23,7 @@ const PUZZLES: [PuzzleKind; 2] = [PuzzleKind::Friends, PuzzleKind::Blocks];
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Findings {
-    /// One for each solution, in the order given.
+    /// One for each solution of the [shard](Solution::share), in the order given.
     pub reports: Vec<Report>,
     /// The files that [`Stress::save_to`] asked for.
     pub suites: Vec<Suite>,
@@ -35,6 +35,8 @@ pub(super) struct Site<'a> {
     pub(super) sandbox: Sandbox<'a>,
     pub(super) toolchains: Toolchains,
     pub(super) puzzle: Option<PuzzleKind>,
+    /// The share of each solution's cases to try.
+    pub(super) cases: Shard,
     pub(super) threads: usize,
     backend: Backend,
     listed: Option<Listed>,
@@ -83,7 +85,7 @@ pub(super) fn on_threads(threads: usize, lane: impl Fn() + Sync) {
 impl Job<'_> {
     /// Tests solutions, and finds a smallest board on which each fails. The [module](super) has an
     /// example. One solution's trouble, a missing toolchain included, is in its [`Report`] and stops
-    /// no other. A [shard](Job::shard) does not divide this job.
+    /// no other. A [shard](Job::shard) takes [its share](Solution::share) of them.
     ///
     /// # Errors
     ///
@@ -91,7 +93,11 @@ impl Job<'_> {
     /// no isolation, or the job is [stopped](Stress::stop_when).
     pub fn stress(&self, solutions: &[Solution], stress: Stress<'_>) -> Result<Findings, StressError> {
         let Stress { settings, boards, reports: outputs, suite } = stress;
-        let mut sinks = outputs
+        let cases = if solutions.len() == 1 { self.shard } else { Shard::WHOLE };
+        if cases != Shard::WHOLE && settings.time.is_some() {
+            return Err(Error::Undivided { what: "this test".into(), reason: Undivided::Timed }.into());
+        }
+        let sinks = outputs
             .into_iter()
             .map(|(output, format)| Ok((Sink::open(output)?, format)))
             .collect::<Result<Vec<_>, StressError>>()?;
@@ -103,12 +109,14 @@ impl Job<'_> {
         refuse_overlap(&sinks.iter().map(|(sink, _)| sink).chain(&trial_sink).collect::<Vec<_>>(), inputs)?;
         drop(trial_sink);
 
+        let solutions = Solution::share(solutions, self.shard);
         let listed = boards.map(|input| Listed::read(&self.quiet(), input, settings.sizes)).transpose()?;
         let site = Site {
             settings: &settings,
             sandbox: Sandbox::new(settings.is_trusted, settings.stop)?,
             toolchains: Toolchains::default(),
             puzzle: self.puzzle,
+            cases,
             threads: self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get),
             backend: self.backend,
             listed,
@@ -127,10 +135,7 @@ impl Job<'_> {
         });
         site.sandbox.check_stop()?;
         let (reports, culprits): (Vec<_>, Vec<_>) = tested.into_iter().unzip();
-        for (mut sink, format) in sinks.drain(..) {
-            sink.attempt(|sink| format.write(&reports, sink))?;
-            sink.commit()?;
-        }
+        sinks.into_iter().try_for_each(|(sink, format)| format.commit(&reports, sink))?;
         let culprits: Vec<_> = culprits.into_iter().flatten().collect();
         let suites = suite
             .map(|(path, format)| suite::save(&self.quiet(), &site, &culprits, &path, format))

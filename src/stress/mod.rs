@@ -48,7 +48,7 @@ mod trial;
 pub use error::StressError;
 pub use job::Findings;
 pub use options::{Event, Stress};
-pub use report::{Counterexample, Report, ReportFormat, Verdict};
+pub use report::{Counterexample, Part, Report, ReportFormat, Verdict};
 pub use response::Actual;
 pub use solution::{Listing, Solution};
 pub use suite::Suite;

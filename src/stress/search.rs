@@ -40,9 +40,14 @@ enum Halt<P: Arena> {
 }
 
 impl<P: Arena> Trial<'_, P> {
+    /// The boards of this shard.
+    pub(super) fn indices(&self) -> Range<u64> {
+        self.site.cases.range(self.course.len.unwrap_or(u64::MAX))
+    }
+
     pub(super) fn search(&self, lanes: usize) -> Result<Search<P>, StressError> {
         let mut state = if self.program.source.is_some() { State::Shared(0) } else { State::Fresh };
-        let (mut indices, limits) = (0..self.course.len.unwrap_or(u64::MAX), self.site.settings.limits);
+        let (mut indices, limits) = (self.indices(), self.site.settings.limits);
         loop {
             let (passed, halt) = Pass::new(self, indices.clone(), state).run(lanes);
             let (board, seen) = match halt {
@@ -154,7 +159,8 @@ impl<'a, P: Arena> Pass<'a, P> {
         } else if is_late() {
             self.halt_at(first + passed as u64, Halt::Deadline);
         }
-        for (place, index) in (0..passed).zip(first..).filter(|&(_, index)| is_sampled(index)) {
+        let own = self.trial.indices();
+        for (place, index) in (0..passed).zip(first..).filter(|&(_, index)| is_sampled(index - own.start)) {
             if state != State::Fresh
                 && index < self.horizon.load(Relaxed)
                 && runner.ask(&deck.board(place), State::Fresh, limits)?.verdict(answers[place])
@@ -166,8 +172,8 @@ impl<'a, P: Arena> Pass<'a, P> {
         let boards = self.passed.fetch_add(passed as u64, Relaxed) + passed as u64;
         (self.trial.site.settings.on_event)(Event::Progress {
             solution: self.trial.place,
-            boards,
-            total: self.trial.course.len,
+            boards: boards - own.start,
+            total: self.trial.course.len.map(|_| own.end - own.start),
         });
         Ok(())
     }

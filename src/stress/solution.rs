@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::language::Language;
-use crate::Error;
+use crate::{Error, Shard};
 
 /// Folders that hold tools' files rather than people's.
 const NOT_SEARCHED: [&str; 3] = ["__MACOSX", "__pycache__", "node_modules"];
@@ -39,6 +39,13 @@ impl Solution {
     /// the files that it names, and the files and folders of `readable`.
     pub fn command(line: impl Into<String>, readable: impl IntoIterator<Item = PathBuf>) -> Self {
         Self(Kind::Command { line: line.into(), readable: readable.into_iter().collect() })
+    }
+
+    /// The solutions that a shard tests. Where there is only one, every shard tests it, on a share of the cases.
+    #[must_use]
+    pub fn share(all: &[Self], shard: Shard) -> &[Self] {
+        let own = shard.range(all.len() as u64);
+        if all.len() == 1 { all } else { &all[own.start as usize..own.end as usize] }
     }
 
     /// The solutions in a folder and below it. Hidden files and folders are passed over.

@@ -99,7 +99,7 @@ impl<P: Arena> Trial<'_, P> {
     /// Returns the state that the solution could be trusted with.
     fn run(&self, lanes: usize, report: &mut Report) -> Result<State, StressError> {
         let Search { passed, failure, state } = self.search(lanes)?;
-        report.cases = passed + u64::from(failure.is_some());
+        report.cases = passed - self.indices().start + u64::from(failure.is_some());
         report.keeps_state = self.program.source.is_some() && state >= State::Renewed;
         let Some((board, response)) = failure else { return Ok(state) };
         let failure = &self.counterexample(&board, &response);

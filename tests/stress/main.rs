@@ -9,6 +9,7 @@ mod finding;
 mod languages;
 mod limits;
 mod many;
+mod shards;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,6 +10,7 @@ use bitfall::stress::{ReportFormat, Solution, Stress};
 use bitfall::{Format, shell};
 
 use crate::cli::options::{self, WorkOptions};
+use crate::cli::parts::ShardOption;
 use crate::cli::sizes::SizeOptions;
 use crate::cli::{Failure, count};
 
@@ -53,6 +54,11 @@ pub(in crate::cli) struct Args {
     running: RunOptions,
     #[command(flatten)]
     pub(super) work: WorkOptions,
+    /// Keep the results in a job folder, for `merge`; running the command again resumes it
+    #[arg(short, long, value_name = "DIR/", conflicts_with_all = ["json", "report", "save"], help_heading = "Work")]
+    pub(super) output: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) shard: ShardOption,
 }
 
 #[derive(Debug, clap::Args)]
@@ -152,20 +158,29 @@ impl Args {
         Ok(stress)
     }
 
-    /// The command that tests one solution, under the same rules, on a board in the text format.
-    pub(super) fn replay(&self, solution: &Solution, puzzle: bitfall::PuzzleKind, board: &str) -> String {
+    /// The arguments that results depend on, with `solutions` in place of the files and folders given.
+    pub(super) fn arguments(&self, solutions: &[Solution]) -> Vec<String> {
+        let BoardOptions { cases, time, seed, profile, boards } = &self.boards;
+        let mut words: Vec<_> = self.rules().iter().map(|rule| rule.replacen(' ', "=", 1)).collect();
+        words.extend(cases.map(|cases| format!("--cases={cases}")));
+        words.extend(time.map(|time| format!("--time={}", time.as_secs_f64())));
+        words.push(format!("--seed={seed}"));
+        words.push(
+            boards
+                .as_ref()
+                .map_or(format!("--profile={profile}"), |path| format!("--boards={}", path.display())),
+        );
+        words.extend(self.cmd.iter().map(|line| format!("--cmd={line}")));
+        words.extend(self.allow_read.iter().map(|path| format!("--allow-read={}", path.display())));
+        words.push("--".into());
+        words.extend(solutions.iter().filter_map(Solution::path).map(|path| path.display().to_string()));
+        words
+    }
+
+    /// The options that say which boards are allowed, and how a solution is run.
+    fn rules(&self) -> Vec<String> {
         let (Self { sizes, running, .. }, mut words) = (self, Vec::new());
-        if let Some(path) = solution.path() {
-            words.push(if path.as_os_str().as_bytes().starts_with(b"-") {
-                word(PathBuf::from(".").join(path))
-            } else {
-                word(path)
-            });
-        } else {
-            words.push(format!("--cmd {}", word(solution.name())));
-            words.extend(self.allow_read.iter().map(|path| format!("--allow-read={}", word(path))));
-        }
-        words.extend(self.work.puzzle.map(|_| format!("--puzzle {puzzle}")));
+        words.extend(self.work.spelled().strip_prefix(' ').map(String::from));
         let spans = [
             ("rows", sizes.rows),
             ("cols", sizes.cols),
@@ -178,6 +193,23 @@ impl Args {
         words.extend(running.memory_limit.map(|mebibytes| format!("--memory-limit {mebibytes}M")));
         words.extend(running.sanitize.then(|| "--sanitize".into()));
         words.extend(running.trust.then(|| "--trust".into()));
+        words
+    }
+
+    /// The command that tests one solution, under the same rules, on a board in the text format.
+    pub(super) fn replay(&self, solution: &Solution, board: &str) -> String {
+        let mut words = Vec::new();
+        if let Some(path) = solution.path() {
+            words.push(if path.as_os_str().as_bytes().starts_with(b"-") {
+                word(PathBuf::from(".").join(path))
+            } else {
+                word(path)
+            });
+        } else {
+            words.push(format!("--cmd {}", word(solution.name())));
+            words.extend(self.allow_read.iter().map(|path| format!("--allow-read={}", word(path))));
+        }
+        words.extend(self.rules());
         format!("printf '{}' | bitfall stress {} --boards -", board.escape_default(), words.join(" "))
     }
 }

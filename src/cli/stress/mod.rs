@@ -1,6 +1,7 @@
 //! `bitfall stress`.
 
 mod args;
+mod parts;
 mod screen;
 mod words;
 
@@ -8,11 +9,13 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Once};
 
-use bitfall::stress::{Findings, Solution, StressError, Verdict};
+use bitfall::Shard;
+use bitfall::stress::{Findings, Report, Solution, StressError, Verdict};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 pub(super) use args::Args;
+pub(super) use parts::merge;
 use screen::Screen;
 
 use super::Failure;
@@ -21,8 +24,22 @@ use super::meter::Meter;
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let solutions = solutions(args)?;
+    match &args.output {
+        Some(folder) => parts::run(args, &solutions, folder),
+        None => Failure::from_status(status(&test(args, &solutions, args.shard.shard())?)),
+    }
+}
+
+fn status(reports: &[Report]) -> u8 {
+    let status =
+        |report: &Report| report.verdict.as_ref().map_or(2, |&verdict| u8::from(verdict != Verdict::Passed));
+    reports.iter().map(status).max().unwrap_or(0)
+}
+
+/// Runs one shard, and shows it as it goes.
+fn test(args: &Args, solutions: &[Solution], shard: Shard) -> Result<Vec<Report>, Failure> {
     let (stop, signal) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
-    let screen = Screen::new(args, &solutions, &stop);
+    let screen = Screen::new(args, solutions, shard, &stop);
     let listening = Once::new();
     let stress = args.stress()?.stop_when(&stop).on_event(|event| {
         // Until something has started, a signal can simply end the process, even one that waits for input.
@@ -30,7 +47,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         screen.show(event);
     });
     let unseen = Meter::start("Read", true, true);
-    let findings = args.work.job(&unseen).stress(&solutions, stress);
+    let findings = args.work.job(&unseen).shard(shard).stress(solutions, stress);
     let printed = screen.close();
     if let Ok(number @ 1..) = i32::try_from(signal.load(Ordering::Relaxed)) {
         // Dying of the signal tells a shell's loop to end too.
@@ -39,13 +56,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     printed?;
     let Findings { reports, suites, .. } = findings.map_err(refusal)?;
     screen.sum_up(&reports, &suites);
-    if reports.iter().any(|report| report.verdict.is_err()) {
-        Err(Failure::Reported)
-    } else if reports.iter().all(|report| matches!(report.verdict, Ok(Verdict::Passed))) {
-        Ok(())
-    } else {
-        Err(Failure::Wrong)
-    }
+    Ok(reports)
 }
 
 /// Has Ctrl-C stop the job, so that the cleaning up happens before the exit and not just after it.

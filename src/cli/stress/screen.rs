@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use bitfall::Error;
 use bitfall::shell::printable;
 use bitfall::stress::{Event, Report, Solution, Suite, Verdict};
+use bitfall::{Error, Shard};
 use console::measure_text_width;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -50,10 +50,11 @@ fn bar_style(template: &str) -> ProgressStyle {
 }
 
 impl<'a> Screen<'a> {
-    pub(super) fn new(args: &'a Args, solutions: &'a [Solution], stop: &'a AtomicBool) -> Self {
+    pub(super) fn new(args: &'a Args, all: &'a [Solution], shard: Shard, stop: &'a AtomicBool) -> Self {
+        let solutions = Solution::share(all, shard);
         let widths = solutions.iter().map(|solution| measure_text_width(&printable(&solution.name())));
-        let table = (solutions.len() > 1)
-            .then(|| Table(widths.max().unwrap_or(0).clamp("Solution".len(), WIDEST_NAMES)));
+        let table =
+            (all.len() > 1).then(|| Table(widths.max().unwrap_or(0).clamp("Solution".len(), WIDEST_NAMES)));
         let is_typed = args
             .boards
             .boards
@@ -101,8 +102,7 @@ impl<'a> Screen<'a> {
             }
             (None, Ok(verdict)) => {
                 let failure = report.counterexample.as_ref();
-                let replay =
-                    failure.map(|it| self.args.replay(&self.solutions[place], it.puzzle(), &it.text()));
+                let replay = failure.map(|it| self.args.replay(&self.solutions[place], &it.text()));
                 words::story(report, *verdict, replay, text_style(true, None))
             }
             (None, Err(_)) => String::new(),

@@ -4,18 +4,22 @@ mod counterexample;
 mod gradebook;
 mod json;
 mod page;
+mod part;
 
 use std::path::Path;
 use std::time::Duration;
 use std::{fmt, io};
 
 pub use counterexample::Counterexample;
+pub use part::Part;
 
 use super::{Solution, StressError};
-use crate::{Pitfall, PuzzleKind};
+use crate::batch::sink::Sink;
+use crate::{Output, Pitfall, PuzzleKind};
 
 /// How a solution did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
     /// It was right on every board that was tried, which does not prove it right on the rest.
@@ -136,7 +140,21 @@ impl ReportFormat {
         }
     }
 
-    pub(super) fn write(self, reports: &[Report], out: &mut impl io::Write) -> io::Result<()> {
+    /// Writes the reports, whole or not at all.
+    ///
+    /// # Errors
+    ///
+    /// If the output cannot be written.
+    pub fn save<'a>(self, reports: &[Report], output: impl Into<Output<'a>>) -> crate::Result<()> {
+        self.commit(reports, Sink::open(output.into())?)
+    }
+
+    pub(super) fn commit(self, reports: &[Report], mut sink: Sink<'_>) -> crate::Result<()> {
+        sink.attempt(|sink| self.write(reports, sink))?;
+        sink.commit()
+    }
+
+    fn write(self, reports: &[Report], out: &mut impl io::Write) -> io::Result<()> {
         match self {
             Self::Html => out.write_all(page::write(reports).as_bytes()),
             Self::Csv => out.write_all(&gradebook::write(reports)),
