@@ -26,6 +26,11 @@
 //! # Ok::<(), bitfall::Error>(())
 //! ```
 //!
+//! # Other jobs
+//!
+//! [`dataset`] generates and measures boards, [`verify`] checks claimed answers, [`explain`] plays a
+//! game out, `stress` tests solutions, and [`parts`] makes any of the long ones resumable.
+//!
 //! # Errors
 //!
 //! An invalid board comes back with its place and a [`Cause`].
