@@ -24,6 +24,8 @@ mod tests {
 
     /// The arguments of each run of bitfall in a line of shell.
     fn runs(script: &str) -> Vec<Vec<String>> {
+        // Outside a job array, `--shard slurm` is rightly refused.
+        let script = script.replace("--shard slurm", "--shard 1/2");
         let words = shlex::split(&script.replace("<(", "; ").replace(')', " ;")).unwrap();
         let commands = words.split(|word| ["|", ">", "<", "&&", ";"].contains(&word.as_str()));
         commands.filter(|words| words.first().is_some_and(|word| word == "bitfall")).map(Vec::from).collect()
