@@ -1,6 +1,6 @@
 //! The examples that close each command's help.
 
-/// A line of the help: a shell command, and after two or more spaces, what it is for.
+/// A shell command and what it is for, which follows two or more spaces or is indented below it.
 pub(super) struct Example<'a> {
     pub(super) script: &'a str,
     pub(super) note: Option<&'a str>,
@@ -8,12 +8,18 @@ pub(super) struct Example<'a> {
 
 impl<'a> Example<'a> {
     /// The examples in a paragraph of the help, if it is the one that lists them.
-    pub(super) fn list(paragraph: &'a str) -> Option<impl Iterator<Item = Self>> {
-        let lines = paragraph.strip_prefix("Examples:\n")?.lines().map(str::trim);
-        Some(lines.map(|line| match line.split_once("  ") {
-            Some((script, note)) => Self { script, note: Some(note.trim_start()) },
-            None => Self { script: line, note: None },
-        }))
+    pub(super) fn list(paragraph: &'a str) -> Option<Vec<Self>> {
+        let mut examples: Vec<Self> = Vec::new();
+        for line in paragraph.strip_prefix("Examples:\n")?.lines() {
+            let line = line.strip_prefix("  ").unwrap_or(line);
+            let (script, note) = line.split_once("  ").unzip();
+            let note = note.map(str::trim_start);
+            match (script.unwrap_or(line), examples.last_mut()) {
+                ("", Some(above)) => above.note = note,
+                (script, _) => examples.push(Self { script, note }),
+            }
+        }
+        Some(examples)
     }
 }
 
