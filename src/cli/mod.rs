@@ -49,9 +49,9 @@ enum Command {
     Stats(stats::Args),
     #[cfg(all(feature = "stress", unix))]
     Stress(Box<stress::Args>),
+    Merge(merge::Args),
     Completions(completions::Args),
     Man(man::Args),
-    Merge(merge::Args),
 }
 
 impl Cli {
