@@ -62,8 +62,6 @@ impl<'a> Ledger<'a> {
     pub(super) fn start_at(&mut self, offset: u64, bytes: &'a [u8], line_end: u8) {
         self.bytes = offset;
         if offset > 0 {
-            // Stray rows here are left over from a fault of the shard before.
-            self.open_fault = Some(0);
             self.offsets = Some(Offsets { bytes, line_end, last: Cell::new((0, offset as usize)) });
         }
     }

@@ -108,7 +108,7 @@ fn generate<P: Puzzle>(args: &Args, sized: Recipe<P>) -> Result<(), Failure> {
     } else if let Some(folder) = output.job_folder() {
         if answers.is_some() {
             return Err(Failure::Usage(
-                "a job folder keeps the answers with the boards; give --answers to `merge`".into(),
+                "a job folder keeps the answers with the boards, in any format but text; give --answers to `merge`".into(),
             ));
         }
         let format = output.named_format().unwrap_or(Format::Jsonl);

@@ -38,6 +38,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let folder = JobFolder::read(&args.folder)?;
+    args.output
+        .path()
+        .into_iter()
+        .chain(args.answers.as_deref())
+        .try_for_each(|path| folder.protect_inputs(path))?;
     match folder.content() {
         Content::Verified | Content::Stressed
             if args.answers.is_some() || args.output.named_format().is_some() =>

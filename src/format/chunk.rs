@@ -79,7 +79,7 @@ impl Cutter {
             offset if offset >= bytes.len() => bytes.len() as u64,
             offset if offset <= style.preamble => style.preamble as u64,
             offset => {
-                (style.preamble + whole_records(&style.spelling, puzzle, records, offset - style.preamble))
+                (style.preamble + shard_start(&style.spelling, puzzle, records, offset - style.preamble))
                     as u64
             }
         });
@@ -107,6 +107,24 @@ impl Cutter {
                 let is_all = !is_last && len == bytes.len() && bytes.ends_with(&[style.line_end]);
                 Ok(len - usize::from(is_all && style.count.is_some()))
             }
+        }
+    }
+}
+
+/// The first place from `target` on where nothing that is read depends on what came before. In text
+/// that is a size line, since whether a stray row is a fault of its own does.
+fn shard_start(spelling: &Spelling, puzzle: PuzzleKind, first: Lines<'_>, target: usize) -> usize {
+    let mut lines = first;
+    lines.at = whole_records(spelling, puzzle, first, target);
+    if *spelling != Spelling::Text {
+        return lines.at;
+    }
+    loop {
+        lines.skip_blank(usize::MAX);
+        let mut after = lines;
+        match text::Frame::next(puzzle, &mut after) {
+            Ok(frame) if !frame.has_size() => lines = after,
+            _ => return lines.at,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What a value claims, and which fields may hold claims.
 
+use std::borrow::Cow;
+
 use crate::buffer::Buffer;
 use crate::format::fields::Value;
 use crate::format::jsonl::unquoted;
@@ -32,7 +34,15 @@ impl Claim {
     fn of_json(json: &[u8], last_number: bool) -> Self {
         let Ok(json) = str::from_utf8(json) else { return Self::NO_NUMBER };
         let text = unquoted(json);
-        let within = || find_last_number(&text).and_then(|number| Self::of_number(&number.replace(',', "")));
+        let within = || {
+            // Typeset text has a minus sign of its own, and often a dash in its place.
+            let text = if text.is_ascii() {
+                Cow::from(&*text)
+            } else {
+                text.replace(['−', '–', '－'], "-").into()
+            };
+            find_last_number(&text).and_then(|number| Self::of_number(&number.replace(',', "")))
+        };
         match text.trim() {
             "" => Self::MISSING,
             whole => Self::of_number(whole)
@@ -92,7 +102,9 @@ fn find_last_number(text: &str) -> Option<&str> {
     {
         start -= 1 + digits_before(start - 1);
     }
-    Some(&text[start - usize::from(follows(start, '-'))..end])
+    // The 4 of `3/4` is no answer.
+    let is_denominator = text[..start].ends_with('/') && digits_before(start - 1) > 0;
+    (!is_denominator).then(|| &text[start - usize::from(follows(start, '-'))..end])
 }
 
 /// Whether a field's name suggests a model's or a program's answers, as `prediction` or `llm_output` do.
@@ -169,6 +181,8 @@ mod tests {
             ("about 13.14", Claim::IMPOSSIBLE),
             ("about .14", Claim::IMPOSSIBLE),
             ("it is -14", Claim::IMPOSSIBLE),
+            ("it is −14", Claim::IMPOSSIBLE),
+            ("it is 3/14", Claim::NO_NUMBER),
             ("no idea", Claim::NO_NUMBER),
         ] {
             assert_eq!(read(&format!("\"{text}\""), true), claim, "{text}");

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use super::claim::is_rival;
@@ -223,8 +224,16 @@ impl Job<'_> {
             all_rounds: verify.all_rounds || !is_own,
         };
         let (mut recorder, mut has_ids) = (Recorder::new(&boards_name, log), false);
-        let scan =
-            Scan { on_invalid: Some(on_invalid.as_deref().unwrap_or(&|_| {})), ..Scan::new(self, [boards]) };
+        let first_invalid: [OnceLock<InvalidBoard>; Part::MAX_INVALID] = Default::default();
+        let remember = |board: &InvalidBoard| {
+            if let Some(slot) = first_invalid.iter().find(|slot| slot.get().is_none()) {
+                slot.get_or_init(|| board.clone());
+            }
+            for report in on_invalid.iter() {
+                report(board);
+            }
+        };
+        let scan = Scan { on_invalid: Some(&remember), ..Scan::new(self, [boards]) };
         let scanned = run(scan, &check, |origin, sheet| {
             if let Some(cause) = sheet.forged.take() {
                 return Err(VerifyError::Forged { file: origin.file.into(), cause });
@@ -243,7 +252,9 @@ impl Job<'_> {
         (report.invalid, report.answer_field, report.joined) = (scanned.invalid, field, join.is_some());
         let claims = join.and_then(|join| join.finish(self.shard, &mut report));
         let sources = Sources { boards: boards_name, claims: claims_name.clone(), boards_have_ids: has_ids };
-        Ok((Part::new(report, scanned, sources, claims), log))
+        let mut part = Part::new(report, scanned, sources, claims);
+        part.invalid.extend(first_invalid.into_iter().filter_map(OnceLock::into_inner).map(Into::into));
+        Ok((part, log))
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::recorder::Log;
 use super::{Mismatch, Report, Stray, Verdict, VerifyError};
 use crate::parts::Finished;
-use crate::{Error, Input, Output, Summary};
+use crate::{Cause, Error, Input, InvalidBoard, Output, Summary};
 
 /// What [`Job::verify_part`](crate::Job::verify_part) found. It serialises as JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +21,24 @@ pub struct Part {
     lines: u64,
     sources: Sources,
     claims: Option<ClaimsMet>,
+    pub(super) invalid: Vec<Invalid>,
+}
+
+/// An [`InvalidBoard`] with its cause in words.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Invalid {
+    file: String,
+    line: u64,
+    offset: Option<u64>,
+    board: u64,
+    cause: String,
+    row: String,
+}
+
+impl From<InvalidBoard> for Invalid {
+    fn from(InvalidBoard { file, line, board, cause, row, offset }: InvalidBoard) -> Self {
+        Self { file, line, offset, board, cause: cause.to_string(), row }
+    }
 }
 
 /// What decides whether a check had anything to check.
@@ -43,8 +61,35 @@ pub(super) struct ClaimsMet {
 }
 
 impl Part {
+    /// The most invalid boards that a part remembers.
+    pub const MAX_INVALID: usize = 10;
+
     pub(super) fn new(report: Report, scanned: Summary, sources: Sources, claims: Option<ClaimsMet>) -> Self {
-        Self { report, boards: scanned.records, lines: scanned.lines, sources, claims }
+        Self { report, boards: scanned.records, lines: scanned.lines, sources, claims, invalid: Vec::new() }
+    }
+
+    /// The first invalid boards of all shards, numbered as in the whole input. Each cause is only its words.
+    #[must_use]
+    pub fn first_invalid(parts: &[Self]) -> Vec<InvalidBoard> {
+        let (mut found, mut boards, mut lines) = (Vec::new(), 0, 0);
+        for part in parts {
+            for Invalid { file, line, offset, board, cause, row } in part.invalid.iter().cloned() {
+                // The lines of a job folder's file do not follow on from those of other shards.
+                let (line, offset) =
+                    if file == part.sources.boards { (lines + line, None) } else { (line, offset) };
+                found.push(InvalidBoard {
+                    file,
+                    line,
+                    offset,
+                    board: boards + board,
+                    cause: Cause::BadRecord(cause),
+                    row,
+                });
+            }
+            (boards, lines) = (boards + part.boards, lines + part.lines);
+        }
+        found.truncate(Self::MAX_INVALID);
+        found
     }
 
     /// How the shard has ended. Unlike a whole check, it may well have no boards.

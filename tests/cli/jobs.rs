@@ -106,6 +106,7 @@ fn a_folder_takes_only_its_own_job() {
         ("cat in.txt | bitfall solve --shard 1/2", "it is a pipe"),
         ("bitfall solve data", "not a job's"),
         ("bitfall merge job -o job/part-00001.txt", "both an output and an input"),
+        ("bitfall merge job -o in.txt", "both an output and an input"),
         ("bitfall gen blocks --shard 0/2", "I from 1 to N"),
         ("sed -i s/version...,/version\\\":2,/ job/job.json && bitfall merge job", "needs a newer bitfall"),
     ] {
@@ -226,7 +227,7 @@ fn merged_checks_are_the_report_of_one_run() {
         for json in ["", "--json"] {
             let merged = shell.run(&format!("bitfall merge check {json} -o merged.jsonl"));
             let whole = shell.run(&format!("bitfall verify {check} {json} -o whole.jsonl"));
-            assert_eq!((merged.0, merged.1), (status, whole.1), "{check}");
+            assert_eq!(merged, (status, whole.1, whole.2), "{check}");
             assert_eq!(
                 fs::read(shell.path("merged.jsonl")).ok(),
                 fs::read(shell.path("whole.jsonl")).ok(),

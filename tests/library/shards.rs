@@ -73,7 +73,7 @@ fn shards_of_a_file_make_up_its_boards() {
 
 #[test]
 fn a_cut_at_any_byte_changes_no_answer_and_no_fault() {
-    let text = "title\n2 2\nAA\nAA\n\n2 2\nA?\nAA\n2 3\nAAA\nAAA\nAAA\nAAA\n70 2\nAB\nAB\n1 1\nA\n3 2\nAA\n2 2\nBB\nBB";
+    let text = "title\n2 2\nAA\nAA\n\n2 2\nA?\nAA\n2 3\nAAA\nAAA\nAAA\nAAA\n70 2\nAB\nAB\n1 1\nA\n# note\nBB\n1 1\nA\n// 2 2\nAA\nAA\n1 1\nA\n3 2\nAA\n2 2\nBB\nBB";
     let (first, second) = (file(text), file("board\nAB/AB\nA/AB\n\"[\"\"CC\"\",\n\"\"CC\"\"]\"\n"));
     let run = |job: Job<'_>| {
         let mut lines = Vec::new();

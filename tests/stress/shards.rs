@@ -1,6 +1,6 @@
 //! Shards of a stress test, and their merge.
 
-use crate::{JAVASCRIPT, Lab, PYTHON, python};
+use crate::{BITFALL, JAVASCRIPT, Lab, PYTHON, python};
 
 /// Runs a test whole and as three shards, and returns the shards' exit statuses.
 fn compare(lab: &Lab, arguments: &str) -> Vec<i32> {
@@ -23,6 +23,18 @@ fn one_solution_is_divided_by_its_cases() {
         lab.run("bitfall merge job").stdout.contains("bitfall stress rare.py --rows 2 --cols 3 --boards -")
     );
     assert!(lab.error("rare.py --time 1s --shard 1/2").contains("give --cases"));
+}
+
+#[test]
+fn an_earlier_result_stands_only_for_the_same_program_and_only_if_it_was_tested() {
+    let lab = Lab::with([("right.py", PYTHON), ("four.sh", "echo 4")]);
+    let command = "--cmd 'sh four.sh' --puzzle friends --rows 2 --cols 2 --tiles 1 --cases 2 -o command/";
+    assert_eq!(lab.stress(command).status, 0);
+    lab.write("four.sh", "echo 5");
+    assert!(lab.error(command).contains("four.sh is not the input"));
+
+    assert_eq!(lab.run(&format!("PATH=/nonexistent {BITFALL} stress right.py --cases 5 -o job/")).status, 2);
+    assert_eq!(lab.stress("right.py --cases 5 -o job/").status, 0);
 }
 
 #[test]

@@ -88,7 +88,10 @@ impl JobFolder {
                 .refusal(FolderError::OtherParts { parts: place.stored.parts, asked: shard.count() })
                 .into());
         }
-        if let Part::Sound(record) = place.part(part, |digest, file| digest.fits(file, false))? {
+        // A solution that could not be tested may only have met a machine without its toolchain.
+        if let Part::Sound(record) = place.part(part, |digest, file| digest.fits(file, false))?
+            && !(place.stored.content == Content::Stressed && record.done.status == 2)
+        {
             return Ok((record.done, true));
         }
         let file = place.file(part);
@@ -202,6 +205,22 @@ impl Finished {
     /// Each part in order: how it went, and where its file is if it has one.
     pub fn parts(&self) -> impl Iterator<Item = (&Done, PathBuf)> {
         self.records.iter().map(|record| (&record.done, self.place.file(record.part)))
+    }
+
+    /// Refuses a path for a merge's output if the folder or an input of its job would lose a file.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::SameFile`].
+    pub fn protect_inputs(&self, output: &Path) -> Result<()> {
+        let paths = self.place.stored.paths.iter().map(Path::new).chain([self.path()]);
+        let Some(existing) = Input::path(output).identities().next().filter(|_| !output.is_dir()) else {
+            return Ok(());
+        };
+        if paths.map(Input::path).any(|input| input.identities().any(|file| file == existing)) {
+            return Err(Error::SameFile { file: output.display().to_string(), is_input: true });
+        }
+        Ok(())
     }
 
     /// What each part gave to [`Done::with_report`], in order.

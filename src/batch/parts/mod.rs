@@ -55,14 +55,14 @@ pub enum FolderError {
     #[error("it has format version {0}, which needs a newer bitfall")]
     UnknownVersion(u64),
     /// The folder was started with other options.
-    #[error("it holds another job, `{command}`; write to another folder")]
+    #[error("it holds another job, `{command}`; write to another folder, or delete this one")]
     OtherJob { command: String },
     /// The folder was started with another number of parts.
     #[error("its job is divided into {parts} parts, not {asked}")]
     OtherParts { parts: u32, asked: u32 },
     /// The folder was started on other input.
     #[error(
-        "{input} is not the input that its job started with, or has changed since; write to another folder"
+        "{input} is not the input that its job started with, or has changed since; write to another folder, or delete this one"
     )]
     OtherInput { input: String },
     /// An input is a pipe, so a later run could not tell whether it is the same.

@@ -69,6 +69,9 @@ pub(super) struct Stored {
     /// A fingerprint for each input. Their names may differ from machine to machine.
     pub(super) inputs: Vec<String>,
     pub(super) parts: u32,
+    /// Where the inputs were when the job started, so that a merge does not replace one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) paths: Vec<String>,
 }
 
 impl Ticket {
@@ -87,7 +90,9 @@ impl Ticket {
     /// Looks at the inputs as they are now. `failed` names the folder.
     pub(super) fn store(&self, parts: u32, failed: &dyn Fn(FolderError) -> Error) -> Result<Stored> {
         let inputs = self.inputs.iter().map(|path| fingerprint(path, failed)).collect::<Result<_>>()?;
-        Ok(Stored { command: self.command.clone(), content: self.content, inputs, parts })
+        let paths =
+            self.inputs.iter().flat_map(std::path::absolute).map(|path| path.display().to_string()).collect();
+        Ok(Stored { command: self.command.clone(), content: self.content, inputs, parts, paths })
     }
 
     /// Refuses a folder that was started for anything but this ticket, as `now` has it.

@@ -1,6 +1,6 @@
 //! A stress test in a job folder, and its merge.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use bitfall::parts::{Content, Done, Finished, Ticket};
@@ -13,7 +13,7 @@ use super::screen::Screen;
 use super::{Args, status, test};
 use crate::cli::Failure;
 use crate::cli::meter::Meter;
-use crate::cli::parts::with_inputs;
+use crate::cli::parts::{is_folder, with_inputs};
 
 /// The solutions in each part of a job that divides itself.
 const PER_PART: usize = 16;
@@ -32,12 +32,25 @@ struct Again {
 }
 
 pub(super) fn run(args: &Args, solutions: &[Solution], folder: &Path) -> Result<(), Failure> {
+    if !is_folder(folder) {
+        return Err(Failure::Usage("-o names a job folder, as DIR/; --report writes a file".into()));
+    }
     let arguments = args.arguments(solutions);
+    // What a command runs is among the files that it names or may read.
+    let words = args
+        .cmd
+        .iter()
+        .flat_map(|line| line.split(|it: char| it.is_whitespace() || "'\"<;&|()=".contains(it)));
+    let named = words
+        .map(Path::new)
+        .chain(args.allow_read.iter().map(PathBuf::as_path))
+        .filter(|path| path.is_file());
     let command =
         arguments.iter().fold("stress".to_owned(), |command, word| command + " " + &shell::word(word));
     let ticket = solutions
         .iter()
         .filter_map(Solution::path)
+        .chain(named)
         .fold(Ticket::new(command, Content::Stressed), Ticket::input);
     let ticket = match &args.boards.boards {
         Some(boards) => with_inputs(ticket, std::slice::from_ref(boards))?,

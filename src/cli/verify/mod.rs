@@ -28,7 +28,7 @@ Exit status: 0 when every claim is right, 1 when one is wrong, missing or left o
 the check could not be done in full.";
 
 /// The invalid boards that are shown. The rest are only counted.
-const MAX_SHOWN: u64 = 10;
+const MAX_SHOWN: u64 = Part::MAX_INVALID as u64;
 
 /// Check claimed answers
 ///
@@ -107,6 +107,9 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         part.inspect_err(|_| meter.clear()).map_err(|error| fail(error, args.answers.is_some()))
     };
     if let Some(folder) = args.output.as_deref().filter(|path| parts::is_folder(path)) {
+        if args.json {
+            return Err(Failure::Usage("a job folder keeps the report; give --json to `merge`".into()));
+        }
         let ticket = parts::with_inputs(Ticket::new(args.spelled(), Content::Verified), &files)?;
         // Each part would read all the claims of another file again.
         let suggested = args
@@ -136,6 +139,7 @@ pub(super) fn merge(folder: &Finished, output: Option<&Path>, json: bool) -> Res
     let (mut setups, parts): (Vec<_>, Vec<_>) =
         folder.reports()?.into_iter().map(|Kept { setup, part }| (setup, part)).unzip();
     let setup = &setups.swap_remove(0);
+    Part::first_invalid(&parts).iter().for_each(failure::report_invalid);
     let report = &Report::merge(parts, folder, mismatches(output)?)
         .map_err(|error| fail(error, setup.answers.is_some()))?;
     show(

@@ -85,6 +85,10 @@ impl<'a> Frame<'a> {
         Ok(frame)
     }
 
+    pub(in crate::format) fn has_size(&self) -> bool {
+        matches!(self.size, Some(Ok(_)))
+    }
+
     pub(super) fn rows(&self) -> impl Iterator<Item = Line<'a>> {
         let mut body = self.body;
         (0..self.rows).map_while(move |_| body.next().ok())
