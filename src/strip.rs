@@ -138,14 +138,19 @@ impl Planes {
     /// The `count` bytes from `start` in each of the first `N` planes.
     #[inline(always)]
     pub(crate) fn windows<const N: usize>(&mut self, start: usize, count: usize) -> [&mut [u8]; N] {
+        const fn no_bytes<'a>() -> &'a mut [u8] {
+            &mut []
+        }
         if self.stride < start + count {
             self.grow(start + count);
         }
-        let mut rest = &mut self.bytes[..];
-        std::array::from_fn(|_| {
-            &mut rest.split_off_mut(..self.stride).expect("there is room for every plane")
-                [start..start + count]
-        })
+        // A plain loop, since `array::from_fn` is not always inlined.
+        let (mut rest, mut windows) = (&mut self.bytes[..], [const { no_bytes() }; N]);
+        for window in &mut windows {
+            let plane = rest.split_off_mut(..self.stride).expect("there is room for every plane");
+            *window = &mut plane[start..start + count];
+        }
+        windows
     }
 
     #[cold]

@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     file: Option<PathBuf>,
     /// Show board I, counted from 0; invalid boards count too [default: 0]
-    #[arg(long, value_name = "I")]
+    #[arg(long, value_name = "I", value_parser = super::count::parse)]
     index: Option<u64>,
     /// Write to OUT, which is replaced whole or not at all [default: standard output]
     #[arg(short, long, value_name = "OUT")]

@@ -229,7 +229,7 @@ impl Job<'_> {
             if let Some(slot) = first_invalid.iter().find(|slot| slot.get().is_none()) {
                 slot.get_or_init(|| board.clone());
             }
-            for report in on_invalid.iter() {
+            if let Some(report) = &on_invalid {
                 report(board);
             }
         };
