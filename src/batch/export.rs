@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::feed::Feed;
 use super::formatter::{Content, Formatter};
 use super::scan::{OnInvalid, Scan};
-use super::stage::Feed;
 use super::writer::Writer;
 use crate::{Error, Format, Input, InvalidBoard, Job, Output, Result, Summary};
 
@@ -152,7 +152,7 @@ impl<'a> Export<'a> {
         let stage = Formatter::new(job.backend, self.content, self.dropped, self.answers.is_some())
             .compressing_for(&self.output, self.answers.as_ref());
         let mut writer = Writer::open(self.output, self.answers, self.content.format(), feed.inputs())?;
-        match feed.run(&stage, &mut |origin, pages| writer.write(origin, pages)) {
+        match feed.run(&stage, |origin, pages| writer.write(origin, pages)) {
             Ok(summary) => writer.commit(summary).map(|()| summary),
             Err(error) => Err(writer.abandon(error)),
         }

@@ -81,14 +81,27 @@ impl<'a> Input<'a> {
         if let Origin::Path(path) = &self.origin { Some(path) } else { None }
     }
 
+    fn metadata(&self) -> Option<fs::Metadata> {
+        match &self.origin {
+            Origin::Path(path) => fs::metadata(path).ok(),
+            Origin::Stdin => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()).ok(),
+            Origin::Reader(_) => None,
+        }
+    }
+
     /// The input's length, if it is a regular file.
     pub(super) fn file_len(&self) -> Option<u64> {
-        let metadata = match &self.origin {
-            Origin::Path(path) => fs::metadata(path),
-            Origin::Stdin => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()),
-            Origin::Reader(_) => return None,
-        };
-        metadata.ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+        self.metadata().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+    }
+
+    /// Whether another program writes it, and may wait for a reply.
+    pub(crate) fn is_pipe(&self) -> bool {
+        #[cfg(unix)]
+        if let Some(kind) = self.metadata().map(|metadata| metadata.file_type()) {
+            use std::os::unix::fs::FileTypeExt;
+            return kind.is_fifo() || kind.is_socket();
+        }
+        false
     }
 
     /// The identity of a regular file, or of each in a folder.

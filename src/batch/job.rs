@@ -4,9 +4,10 @@ use std::convert::Infallible;
 use std::fmt;
 use std::num::NonZero;
 
+use super::feed::Feed;
 use super::pipeline::Pipeline;
 use super::scan::Scan;
-use super::stage::{Feed, Stage};
+use super::stage::Stage;
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::{BATCH_LEN, Batch, Boards};
@@ -117,7 +118,7 @@ impl<'a> Job<'a> {
     pub fn answers<'i>(&self, input: impl Into<Input<'i>>) -> Result<Vec<u16>> {
         let mut answers = Vec::new();
         let scan = Scan::new(self, [input]);
-        scan.run(&CollectAnswers, &mut |_, some| {
+        scan.run(&CollectAnswers, |_, some| {
             answers.append(some);
             Ok(())
         })?;
@@ -136,23 +137,20 @@ impl<'a> Job<'a> {
     /// ```
     #[must_use]
     pub fn solve_boards<P: Puzzle>(&self, boards: &[Board<P>]) -> Vec<Outcome> {
-        type Worker = (Batch, Solver);
         let (mut chunks, mut outcomes) = (boards.chunks(BATCH_LEN), Vec::with_capacity(boards.len()));
         let Ok(()) = Pipeline {
             threads: self.threads,
-            new_worker: || (Batch::default(), Solver::new(self.backend)),
-            next: |_: &mut Worker, _: &dyn Fn() -> bool| Ok::<_, Infallible>(chunks.next()),
-            work: |(batch, solver): &mut Worker,
-                   boards: &[Board<P>],
-                   some: &mut Vec<_>,
-                   _: &dyn Fn(&mut Vec<_>) -> bool| {
+            new_worker: &|| (Batch::default(), Solver::new(self.backend)),
+            new_result: &Vec::new,
+            next: &mut |_, _| Ok::<_, Infallible>(chunks.next()),
+            work: &|(batch, solver), boards, some, _| {
                 batch.clear();
                 for board in boards {
                     board.add_to(self.backend, batch);
                 }
                 some.extend(solver.outcomes::<P>(&batch.boards()));
             },
-            deliver: |some: &mut Vec<Outcome>| {
+            deliver: &mut |some| {
                 outcomes.append(some);
                 Ok(())
             },

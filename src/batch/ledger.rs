@@ -8,8 +8,7 @@ use crate::{Cause, Error, InvalidBoard, Result, Summary};
 
 /// What has become of part of a chunk.
 #[derive(Default)]
-pub(super) struct Part<Product> {
-    pub(super) product: Product,
+pub(super) struct Part {
     pub(super) valid: u64,
     /// Each fault, and the valid boards of this part before it.
     pub(super) faults: Vec<(u64, Fault)>,
@@ -83,9 +82,9 @@ impl<'a> Ledger<'a> {
     }
 
     /// Reports a part's faults and counts it in, leaving it empty.
-    pub(super) fn enter<Product>(
+    pub(super) fn enter(
         &mut self,
-        part: &mut Part<Product>,
+        part: &mut Part,
         on_invalid: Option<&OnInvalid<'_>>,
         done: &mut Summary,
     ) -> Result<()> {

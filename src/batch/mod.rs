@@ -6,6 +6,7 @@
 
 mod container;
 pub(crate) mod export;
+pub(crate) mod feed;
 pub(crate) mod formatter;
 mod input;
 mod job;

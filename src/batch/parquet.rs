@@ -7,12 +7,12 @@ use std::sync::Arc;
 use bytes::Bytes;
 use parquet::file::reader::{ChunkReader, Length};
 
+use super::feed::Halt;
 use super::ledger::Ledger;
 use super::mapping::{Copier, Mapping};
 use super::records::Supply;
 use super::scan::{OnEvent, Pass};
 use super::source::Opened;
-use super::stage::Stage;
 use crate::buffer::Buffer;
 use crate::format::fields::{Claims, Selection};
 use crate::format::parquet::{Cursor, DIALECT, RowFile, Rows};
@@ -21,31 +21,36 @@ use crate::grid::Grid;
 use crate::puzzle::with_puzzle;
 use crate::{Backend, Error, Puzzle, Result, Undivided};
 
-impl<T: Stage> Pass<'_, '_, T> {
+impl Pass<'_> {
     pub(super) fn read_parquet(
         &mut self,
         name: &str,
         opened: Opened<'_>,
         range: Option<&Range<u64>>,
-    ) -> Result<()> {
+    ) -> Result<(), Halt> {
         if range.is_some() && matches!(opened, Opened::Streamed(_)) {
-            return Err(Error::Undivided { what: name.into(), reason: Undivided::Stream });
+            return Err(Error::Undivided { what: name.into(), reason: Undivided::Stream }.into());
         }
         let (storage, stored) =
             Storage::new(opened).map_err(|error| Error::Read { file: name.into(), error })?;
         let mapping = Arc::clone(&storage.0);
-        let file = RowFile::open(name, storage, "board", self.stage.selection(), self.job.backend)?;
+        let file = RowFile::open(name, storage, "board", self.task.selection(), self.job.backend)?;
         let mut chunks = file
             .chunks(stored)
             .filter(|rows| range.is_none_or(|range| range.contains(&rows.offset)))
             .peekable();
         let mut ledger = Ledger::new(name);
         ledger.start_at_row(chunks.peek().map_or(0, |rows| rows.before));
-        with_puzzle!(self.job.puzzle.unwrap_or(file.puzzle()), P => self.read_chunks::<P, Cursor, Rows>(ledger,
+        let puzzle = self.job.puzzle.unwrap_or(file.puzzle());
+        self.read_chunks(
+            puzzle,
+            ledger,
             Some(&mapping),
-            |_, _| Ok(chunks.next()),
-            |cursor, rows, reader, on| Ok((rows.bytes, read::<P>(&file, cursor, &rows, reader, on)?)),
-        ))
+            |_: &mut Cursor, _| Ok(chunks.next()),
+            |cursor, rows, reader, on| {
+                Ok((rows.bytes, with_puzzle!(puzzle, P => read::<P>(&file, cursor, &rows, reader, on))?))
+            },
+        )
     }
 }
 

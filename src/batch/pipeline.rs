@@ -10,31 +10,34 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 /// The chunks that the calling thread does alone, so that a small job starts no threads.
 const SOLO_CHUNKS: u64 = 2;
 
+/// Waits until every earlier chunk is delivered, and tells whether the job is still running.
+pub(crate) type Wait<'a> = dyn Fn() -> bool + 'a;
+
+/// Delivers a result so far, to bound memory, and tells whether the job is still running.
+pub(crate) type Flush<'a, R> = dyn Fn(&mut R) -> bool + 'a;
+
+type Next<'a, W, C, E> = dyn FnMut(&mut W, &Wait<'_>) -> Result<Option<C>, E> + Send + 'a;
+type Work<'a, W, C, R> = dyn Fn(&mut W, C, &mut R, &Flush<'_, R>) + Sync + 'a;
+type Deliver<'a, R, E> = dyn FnMut(&mut R) -> Result<(), E> + Send + 'a;
+
 /// How to do the work. `W` is a thread's own state, `C` a chunk and `R` a reusable result.
-pub(crate) struct Pipeline<New, Next, Work, Deliver> {
+pub(crate) struct Pipeline<'a, W, C, R, E> {
     /// `None` for one on each core.
     pub(crate) threads: Option<NonZero<usize>>,
-    pub(crate) new_worker: New,
-    /// Takes the next chunk. Before it blocks for input it calls its second argument, which waits
-    /// until every earlier chunk is delivered and tells whether the job is still running.
-    pub(crate) next: Next,
-    /// Fills an empty result. Its last argument delivers what is there so far, to bound memory,
-    /// and tells whether the job is still running.
-    pub(crate) work: Work,
+    pub(crate) new_worker: &'a (dyn Fn() -> W + Sync),
+    pub(crate) new_result: &'a (dyn Fn() -> R + Sync),
+    /// Takes the next chunk. It must [`Wait`] before it blocks for input.
+    pub(crate) next: &'a mut Next<'a, W, C, E>,
+    /// Fills an empty result.
+    pub(crate) work: &'a Work<'a, W, C, R>,
     /// Consumes a result and leaves it empty.
-    pub(crate) deliver: Deliver,
+    pub(crate) deliver: &'a mut Deliver<'a, R, E>,
 }
 
-impl<New, Next, Work, Deliver> Pipeline<New, Next, Work, Deliver> {
+impl<W, C, R: Send, E: Send> Pipeline<'_, W, C, R, E> {
     /// Returns the first error in the order of the chunks.
-    pub(crate) fn run<W, C, R: Default + Send, E: Send>(self) -> Result<(), E>
-    where
-        New: Fn() -> W + Sync,
-        Next: FnMut(&mut W, &dyn Fn() -> bool) -> Result<Option<C>, E> + Send,
-        Work: Fn(&mut W, C, &mut R, &dyn Fn(&mut R) -> bool) + Sync,
-        Deliver: FnMut(&mut R) -> Result<(), E> + Send,
-    {
-        let Self { threads, new_worker, next, work, deliver } = self;
+    pub(crate) fn run(self) -> Result<(), E> {
+        let Self { threads, new_worker, new_result, next, work, deliver } = self;
         let queue = Queue::new(deliver);
         let supply = Mutex::new((Some(next), 0_u64));
         let take = |worker: &mut W, window: u64| {
@@ -49,11 +52,11 @@ impl<New, Next, Work, Deliver> Pipeline<New, Next, Work, Deliver> {
             Some((*ticket - 1, chunk?))
         };
         let serve = |worker: &mut W, chunks: u64, threads: usize| {
-            let (_alarm, mut result) = (Alarm(&queue), R::default());
+            let (_alarm, mut result) = (Alarm(&queue), new_result());
             (0..chunks).try_for_each(|_| {
                 let (ticket, chunk) = take(worker, 2 * threads as u64)?;
                 work(worker, chunk, &mut result, &|result| queue.wait_for(ticket) && queue.deliver(result));
-                queue.finish(ticket, &mut result);
+                queue.finish(ticket, &mut result, new_result);
                 Some(())
             })
         };
@@ -83,11 +86,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Results on their way to being delivered.
-struct Queue<R, E, Deliver> {
+struct Queue<'a, R, E> {
     state: Mutex<State<R, E>>,
     advanced: Condvar,
     /// Only the thread with the oldest result takes this.
-    deliver: Mutex<Deliver>,
+    deliver: Mutex<&'a mut Deliver<'a, R, E>>,
 }
 
 struct State<R, E> {
@@ -99,18 +102,8 @@ struct State<R, E> {
     error: Option<E>,
 }
 
-impl<R, E, Deliver> Queue<R, E, Deliver> {
-    fn stop(&self, error: Option<E>) {
-        let mut state = lock(&self.state);
-        if !state.is_stopped {
-            (state.is_stopped, state.error) = (true, error);
-        }
-        self.advanced.notify_all();
-    }
-}
-
-impl<R: Default, E, Deliver: FnMut(&mut R) -> Result<(), E>> Queue<R, E, Deliver> {
-    fn new(deliver: Deliver) -> Self {
+impl<'a, R, E> Queue<'a, R, E> {
+    fn new(deliver: &'a mut Deliver<'a, R, E>) -> Self {
         let state =
             State { head: 0, waiting: BTreeMap::new(), spare: Vec::new(), is_stopped: false, error: None };
         Self { state: Mutex::new(state), advanced: Condvar::new(), deliver: Mutex::new(deliver) }
@@ -123,6 +116,14 @@ impl<R: Default, E, Deliver: FnMut(&mut R) -> Result<(), E>> Queue<R, E, Deliver
         state.is_ok_and(|state| !state.is_stopped)
     }
 
+    fn stop(&self, error: Option<E>) {
+        let mut state = lock(&self.state);
+        if !state.is_stopped {
+            (state.is_stopped, state.error) = (true, error);
+        }
+        self.advanced.notify_all();
+    }
+
     fn fail_at(&self, ticket: u64, error: E) {
         self.wait_for(ticket);
         self.stop(Some(error));
@@ -133,10 +134,10 @@ impl<R: Default, E, Deliver: FnMut(&mut R) -> Result<(), E>> Queue<R, E, Deliver
     }
 
     /// Hands in a chunk's result, and leaves an empty one in its place.
-    fn finish(&self, ticket: u64, result: &mut R) {
+    fn finish(&self, ticket: u64, result: &mut R, new_result: impl FnOnce() -> R) {
         let mut state = lock(&self.state);
         if ticket != state.head {
-            let empty = state.spare.pop().unwrap_or_default();
+            let empty = state.spare.pop().unwrap_or_else(new_result);
             state.waiting.insert(ticket, std::mem::replace(result, empty));
             return;
         }
@@ -154,9 +155,9 @@ impl<R: Default, E, Deliver: FnMut(&mut R) -> Result<(), E>> Queue<R, E, Deliver
 }
 
 /// Stops the job if its thread panics, so that no other thread waits for it forever.
-struct Alarm<'a, R, E, Deliver>(&'a Queue<R, E, Deliver>);
+struct Alarm<'q, 'a, R, E>(&'q Queue<'a, R, E>);
 
-impl<R, E, Deliver> Drop for Alarm<'_, R, E, Deliver> {
+impl<R, E> Drop for Alarm<'_, '_, R, E> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.stop(None);
@@ -178,12 +179,13 @@ mod tests {
         let (mut chunks, mut delivered) = (0..1000, Vec::new());
         let result = Pipeline {
             threads: NonZero::new(threads),
-            new_worker: || (),
-            next: |(): &mut (), _: &dyn Fn() -> bool| match chunks.next() {
+            new_worker: &|| (),
+            new_result: &Vec::new,
+            next: &mut |(), _| match chunks.next() {
                 Some(chunk) if chunk == bad_input => Err("input"),
                 chunk => Ok(chunk),
             },
-            work: |(): &mut (), chunk: u32, result: &mut Vec<u32>, flush: &dyn Fn(&mut Vec<u32>) -> bool| {
+            work: &|(), chunk, result, flush| {
                 assert_ne!(chunk, panic_at, "planned");
                 (0..chunk * 7 % 5).for_each(|_| std::thread::yield_now());
                 result.push(chunk);
@@ -191,7 +193,7 @@ mod tests {
                     result.push(chunk);
                 }
             },
-            deliver: |result: &mut Vec<u32>| {
+            deliver: &mut |result| {
                 if result.contains(&bad_output) {
                     return Err("output");
                 }

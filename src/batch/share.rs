@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::feed::Feed;
 use super::job::CollectAnswers;
 use super::parts::JobFolder;
 use super::scan::Scan;
-use super::stage::Feed;
 use crate::{Error, Input, Job, Result, Shard, Undivided};
 
 /// About the bytes of input in each part of a job that divides itself.
@@ -61,7 +61,7 @@ impl Job<'_> {
         let files = shares(inputs.into_iter().map(Into::into).collect(), Shard::WHOLE)?;
         let bytes: u64 = files.iter().filter_map(|(file, _)| file.file_len()).sum();
         Scan::new(&self.quiet().shard(Shard::EMPTY), files.into_iter().map(|(file, _)| file))
-            .run(&CollectAnswers, &mut |_, _| Ok(()))?;
+            .run(&CollectAnswers, |_, _| Ok(()))?;
         Ok(parts_for(bytes.into(), PART_BYTES))
     }
 }

@@ -1,21 +1,9 @@
-//! The two ends of every job: a feed of boards, and a stage that works on them.
+//! What a job does with the boards of its [feed](super::feed::Feed).
 
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::Boards;
-use crate::{Cause, Error, Input, Puzzle, PuzzleKind, Result, Summary};
-
-/// A product is delivered early once it takes this many bytes.
-pub(crate) const MAX_WEIGHT: usize = 3 << 20;
-
-/// Where a job's boards come from: files, or a generator.
-pub(crate) trait Feed {
-    /// The inputs that it will read, which no output may replace.
-    fn inputs(&self) -> &[Input<'_>];
-
-    /// Takes every board through `stage`, and hands the products to `consume` in order.
-    fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary>;
-}
+use crate::{Cause, Error, Puzzle, PuzzleKind, Result};
 
 /// What a job does with each batch of boards. It runs on many threads at once.
 pub(crate) trait Stage: Sync {
@@ -90,6 +78,3 @@ impl Origin<'_> {
         Err(Error::WrongPuzzle { file: self.file.into(), expected, found: self.puzzle })
     }
 }
-
-/// Takes a product, in input order, and leaves it empty.
-pub(crate) type Consume<'a, Product> = dyn FnMut(Origin<'_>, &mut Product) -> Result<()> + Send + 'a;

@@ -6,8 +6,9 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
+use crate::batch::feed::Feed;
 use crate::batch::scan::Scan;
-use crate::batch::stage::{Feed, Stage};
+use crate::batch::stage::Stage;
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::Boards;
@@ -45,7 +46,7 @@ pub(super) fn append<P: Puzzle>(boards: &Boards<'_>, fingerprints: &mut Vec<u64>
 /// The fingerprints of the boards in some files, which must all be of puzzle `P`.
 pub(super) fn of_files<P: Puzzle>(job: &Job<'_>, inputs: Vec<Input<'_>>) -> Result<FingerprintSet> {
     let mut all = FingerprintSet::default();
-    Scan::new(&job.quiet(), inputs).run(&Collect, &mut |origin, some| {
+    Scan::new(&job.quiet(), inputs).run(&Collect, |origin, some| {
         origin.expect(P::KIND)?;
         all.extend(some.drain(..));
         Ok(())

@@ -1,11 +1,11 @@
 //! The jobs that generate boards.
 
 use super::generator::Generator;
-use super::question::Asking;
 use super::{Recipe, RecipeError};
 use crate::batch::export::Export;
+use crate::batch::feed::Feed;
 use crate::batch::formatter::Content;
-use crate::batch::stage::{Feed, Stage};
+use crate::batch::stage::Stage;
 use crate::format::fields::{Fields, Selection};
 use crate::grid::Size;
 use crate::solver::Solver;
@@ -54,10 +54,9 @@ impl Job<'_> {
         if has_prompts && matches!(format, Format::Text | Format::Packed) {
             return Err(RecipeError::NoPlaceForPrompts(format).into());
         }
-        export.run(
-            self,
-            Asking { inner: Generator::new(self, recipe)?, backend: has_prompts.then_some(self.backend) },
-        )
+        let mut generator = Generator::new(self, recipe)?;
+        generator.has_prompts = has_prompts;
+        export.run(self, generator)
     }
 
     /// The boards of a recipe, in memory.
@@ -76,7 +75,7 @@ impl Job<'_> {
     /// ```
     pub fn generate_boards<P: Puzzle>(&self, recipe: &Recipe<P>) -> Result<Vec<Board<P>>> {
         let mut boards = Vec::new();
-        Generator::new(self, recipe)?.run(&Decode(self.backend), &mut |_, some| {
+        Generator::new(self, recipe)?.run(&Decode(self.backend), |_, some| {
             boards.extend(some.drain(..).map(|(size, cells)| Board::from_valid_cells(size, cells)));
             Ok(())
         })?;

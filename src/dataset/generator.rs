@@ -9,9 +9,10 @@ use super::fingerprints::{self, FingerprintSet};
 use super::plan::Plan;
 use super::recipe::Filter;
 use super::studio::{Find, IsFresh, Pick, Studio};
-use super::{Recipe, RecipeError, minimal};
+use super::{Recipe, RecipeError, minimal, question};
+use crate::batch::feed::{Feed, Halt, Task};
 use crate::batch::pipeline::Pipeline;
-use crate::batch::stage::{Consume, Feed, MAX_WEIGHT, Origin, Stage};
+use crate::batch::stage::Origin;
 use crate::format::fields::{Field, Fields};
 use crate::strip::BATCH_LEN;
 use crate::{Error, Input, Job, Progress, Puzzle, Result, Shard, Summary};
@@ -27,6 +28,8 @@ pub(super) struct Generator<'a, P: Puzzle> {
     recipe: &'a Recipe<P>,
     pub(super) plan: Plan<P>,
     excluded: Vec<Input<'static>>,
+    /// Whether each board gets a `question` field.
+    pub(super) has_prompts: bool,
 }
 
 impl<'a, P: Puzzle> Generator<'a, P> {
@@ -35,7 +38,8 @@ impl<'a, P: Puzzle> Generator<'a, P> {
         if job.shard != Shard::WHOLE {
             plan.check_divisible(recipe)?;
         }
-        Ok(Self { job, recipe, plan, excluded: recipe.excluded.iter().map(Input::path).collect() })
+        let excluded = recipe.excluded.iter().map(Input::path).collect();
+        Ok(Self { job, recipe, plan, excluded, has_prompts: false })
     }
 }
 
@@ -44,13 +48,15 @@ impl<P: Puzzle> Feed for Generator<'_, P> {
         &self.excluded
     }
 
-    fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
-        let Self { job, recipe, plan, excluded } = self;
+    fn drive(self, task: &dyn Task) -> Result<Summary, Halt> {
+        let Self { job, recipe, plan, excluded, has_prompts } = self;
         let excluded = fingerprints::of_files::<P>(job, excluded)?;
         let seen = (recipe.is_unique && plan.census.is_none()).then(FingerprintSet::default);
         let indices = plan.share(job.shard);
         let mut run = Run {
             job,
+            task,
+            has_prompts,
             plan: &plan,
             excluded: &excluded,
             seen,
@@ -61,20 +67,20 @@ impl<P: Puzzle> Feed for Generator<'_, P> {
         let len = indices.end - indices.start;
         if recipe.is_minimal {
             let picks = minimal::suite(&plan, job.backend, &|it| !excluded.contains(&it))?;
-            run.write(Picks::Listed(&picks), stage, consume)?;
+            run.write(Picks::Listed(&picks))?;
         } else if plan.is_sifted {
             while run.passed < len && run.written < plan.count {
                 let stretch = (3 * run.passed).clamp(BATCH_LEN as u64, STRETCH).min(len - run.passed);
                 let first = indices.start + run.passed;
                 let mut picks = run.sift(first..first + stretch)?;
                 picks.truncate(usize::try_from(plan.count - run.written).unwrap_or(usize::MAX));
-                run.write(Picks::Listed(&picks), stage, consume)?;
+                run.write(Picks::Listed(&picks))?;
             }
             if run.written == 0 && plan.count > 0 && len == plan.len {
                 return Err(RecipeError::NoneKept { boards: plan.len }.into());
             }
         } else {
-            run.write(Picks::First(len), stage, consume)?;
+            run.write(Picks::First(len))?;
         }
         Ok(Summary { boards: run.written, ..Summary::default() })
     }
@@ -89,6 +95,8 @@ enum Picks<'a> {
 
 struct Run<'a, P: Puzzle> {
     job: &'a Job<'a>,
+    task: &'a dyn Task,
+    has_prompts: bool,
     plan: &'a Plan<P>,
     excluded: &'a FingerprintSet,
     /// The boards so far, if none may be repeated.
@@ -117,12 +125,10 @@ impl<P: Puzzle> Run<'_, P> {
         let (mut picks, mut redrawer) = (Vec::new(), Studio::new(plan, job.backend));
         Pipeline {
             threads: job.threads,
-            new_worker: || Studio::new(plan, job.backend),
-            next: |_: &mut Studio<'_, P>, _: &dyn Fn() -> bool| Ok(chunks.next()),
-            work: |studio: &mut Studio<'_, P>,
-                   chunk: Range<u64>,
-                   sifted: &mut Sifted,
-                   _: &dyn Fn(&mut Sifted) -> bool| {
+            new_worker: &|| Studio::new(plan, job.backend),
+            new_result: &Sifted::default,
+            next: &mut |_, _| Ok(chunks.next()),
+            work: &|studio, chunk, sifted, _| {
                 let is_fresh = needs_fingerprints.then_some::<IsFresh<'_>>(&is_fresh);
                 sifted.end = chunk.end;
                 if plan.census.is_some() {
@@ -136,7 +142,7 @@ impl<P: Puzzle> Run<'_, P> {
                     studio.search(&mut sifted.finds, is_fresh);
                 }
             },
-            deliver: |sifted: &mut Sifted| {
+            deliver: &mut |sifted| {
                 for find in sifted.finds.drain(..) {
                     picks.push(self.admit(find, &mut redrawer)?);
                 }
@@ -178,14 +184,9 @@ impl<P: Puzzle> Run<'_, P> {
     }
 
     /// Draws and solves boards, and takes them through the stage.
-    fn write<T: Stage>(
-        &mut self,
-        picks: Picks<'_>,
-        stage: &T,
-        consume: &mut Consume<'_, T::Product>,
-    ) -> Result<()> {
-        type Part<T> = (<T as Stage>::Product, u64);
-        let (job, plan, first_id) = (self.job, self.plan, self.indices.start + self.written);
+    fn write(&mut self, picks: Picks<'_>) -> Result<(), Halt> {
+        let Self { job, task, has_prompts, plan, .. } = *self;
+        let first_id = self.indices.start + self.written;
         let len = match picks {
             Picks::First(len) => len,
             Picks::Listed(picks) => picks.len() as u64,
@@ -194,12 +195,10 @@ impl<P: Puzzle> Run<'_, P> {
         let mut chunks = pieces(0..len, batches * BATCH_LEN);
         Pipeline {
             threads: job.threads,
-            new_worker: || (Studio::new(plan, job.backend), Fields::default()),
-            next: |_: &mut (Studio<'_, P>, Fields), _: &dyn Fn() -> bool| Ok(chunks.next()),
-            work: |(studio, fields): &mut (Studio<'_, P>, Fields),
-                   chunk: Range<u64>,
-                   part: &mut Part<T>,
-                   flush: &dyn Fn(&mut Part<T>) -> bool| {
+            new_worker: &|| (Studio::new(plan, job.backend), Fields::default()),
+            new_result: &|| (task.new_product(), 0),
+            next: &mut |_, _| Ok(chunks.next()),
+            work: &|(studio, fields), chunk, part, flush| {
                 for batch in pieces(chunk.clone(), BATCH_LEN) {
                     match picks {
                         Picks::First(_) => {
@@ -217,21 +216,24 @@ impl<P: Puzzle> Run<'_, P> {
                     }
                     let boards = studio.batch.boards();
                     fields.set_outcomes(studio.solver.outcomes::<P>(&boards));
-                    stage.process::<P>(&mut studio.solver, &boards, fields, &mut part.0);
+                    if has_prompts {
+                        question::add::<P>(job.backend, &boards, fields);
+                    }
+                    part.0.add(P::KIND, &mut studio.solver, &boards, fields);
                     part.1 += boards.len as u64;
                     if batch.end == chunk.end {
-                        stage.finish(&mut part.0);
-                    } else if T::weight(&part.0) > MAX_WEIGHT {
-                        stage.finish(&mut part.0);
+                        part.0.finish();
+                    } else if part.0.is_heavy() {
+                        part.0.finish();
                         if !flush(part) {
                             return;
                         }
                     }
                 }
             },
-            deliver: |(product, boards): &mut Part<T>| {
+            deliver: &mut |(product, boards)| {
                 let origin = Origin { boards_before: self.written, ..Origin::nowhere(P::KIND) };
-                consume(origin, product)?;
+                product.deliver(origin)?;
                 self.written += std::mem::take(boards);
                 if let Picks::First(_) = picks {
                     self.passed = self.written;

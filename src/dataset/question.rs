@@ -1,12 +1,10 @@
 //! The puzzles in words, and the `question` field for testing language models.
 
-use crate::batch::stage::{Consume, Feed, Stage};
 use crate::buffer::Buffer;
-use crate::format::fields::{Fields, Selection};
+use crate::format::fields::Fields;
 use crate::grid::Grid;
-use crate::solver::Solver;
 use crate::strip::Boards;
-use crate::{Backend, Input, Puzzle, PuzzleKind, Result, Summary};
+use crate::{Backend, Puzzle, PuzzleKind};
 
 pub(super) const FIELD: &str = "question";
 
@@ -39,51 +37,6 @@ impl Wording {
                 question: "How many pieces are removed in total?",
             },
         }
-    }
-}
-
-/// Gives each board of a feed, or on its way to a stage, a question, if it is to have one.
-pub(super) struct Asking<T> {
-    pub(super) inner: T,
-    pub(super) backend: Option<Backend>,
-}
-
-impl<F: Feed> Feed for Asking<F> {
-    fn inputs(&self) -> &[Input<'_>] {
-        self.inner.inputs()
-    }
-
-    fn run<T: Stage>(self, stage: &T, consume: &mut Consume<'_, T::Product>) -> Result<Summary> {
-        self.inner.run(&Asking { inner: stage, backend: self.backend }, consume)
-    }
-}
-
-impl<T: Stage> Stage for Asking<&T> {
-    type Product = T::Product;
-
-    fn selection(&self) -> &Selection {
-        self.inner.selection()
-    }
-
-    fn process<P: Puzzle>(
-        &self,
-        solver: &mut Solver,
-        boards: &Boards<'_>,
-        fields: &mut Fields,
-        product: &mut T::Product,
-    ) {
-        if let Some(backend) = self.backend {
-            add::<P>(backend, boards, fields);
-        }
-        self.inner.process::<P>(solver, boards, fields, product);
-    }
-
-    fn finish(&self, product: &mut T::Product) {
-        self.inner.finish(product);
-    }
-
-    fn weight(product: &T::Product) -> usize {
-        T::weight(product)
     }
 }
 

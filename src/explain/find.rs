@@ -1,53 +1,66 @@
 //! Finds one board of an input, and plays it.
 
-use std::io;
 use std::sync::OnceLock;
 
 use super::{ExplainError, Game};
+use crate::batch::feed::Feed;
 use crate::batch::scan::Scan;
 use crate::batch::shelf::{KeptBatch, Shelf};
-use crate::batch::stage::{Feed, Origin, Stage};
+use crate::batch::stage::Stage;
 use crate::format::fields::{Fate, Field, Fields, Selection, Value};
 use crate::puzzle::with_puzzle;
 use crate::solver::Solver;
 use crate::strip::Boards;
 use crate::{Cause, Error, Input, InvalidBoard, Job, Puzzle};
 
+/// Why a scan for one board ends before its input does.
+enum Stop {
+    /// Nothing that follows can matter.
+    Settled,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
 /// The game of the board at `index`, and whether more boards follow.
 ///
 /// In a stream, a surplus row comes to light only after its board has been delivered. So the scan
-/// goes on until the next board, or the end of the input, shows that there is none.
+/// goes on until the next board shows that there is none, the input ends, or a pipe runs dry.
 pub(super) fn find(job: &Job<'_>, input: Input<'_>, index: u64) -> Result<(Game, bool), ExplainError> {
-    let (fault, first_fault) = (OnceLock::new(), OnceLock::new());
-    // A fault counts boards from 1.
+    let (game, fault, first_fault) = (OnceLock::new(), OnceLock::new(), OnceLock::new());
     let on_invalid = |board: &InvalidBoard| {
         first_fault.get_or_init(|| board.clone());
+        // A fault counts boards from 1.
         if board.board - 1 == index {
             fault.get_or_init(|| board.clone());
         }
     };
-    let (mut game, mut boards, mut has_stopped) = (None, 0, false);
-    let scan = Scan { on_invalid: Some(&on_invalid), ..Scan::new(job, [input]) };
-    let scanned = scan.run(&Shelve::new(), &mut |origin: Origin<'_>, shelf: &mut Shelf| {
-        has_stopped = fault.get().is_some() || origin.boards_before.saturating_sub(1) > index;
+    let (is_pipe, mut boards) = (input.is_pipe(), 0_u64);
+    let has_enough = || fault.get().is_some() || is_pipe && game.get().is_some();
+    let scan = Scan { on_invalid: Some(&on_invalid), has_enough: &has_enough, ..Scan::new(job, [input]) };
+    let scanned = scan.try_run(&Shelve::new(), |origin, shelf| {
+        let mut is_settled = fault.get().is_some() || origin.boards_before.saturating_sub(1) > index;
         if let Some((batch, place)) = index.checked_sub(origin.boards_before).and_then(|at| shelf.get(at)) {
-            game = Some(with_puzzle!(origin.puzzle, P => play::<P>(job, batch, place, index)));
-            has_stopped |= place + 1 < batch.len;
+            game.get_or_init(|| with_puzzle!(origin.puzzle, P => play::<P>(job, batch, place, index)));
+            is_settled |= place + 1 < batch.len;
         }
         boards = origin.boards_before + shelf.boards;
         shelf.clear();
-        // A scan ends early only for an error, so this leaves as a reader of a pipe does.
-        let left = || Error::Write { file: String::new(), error: io::ErrorKind::BrokenPipe.into() };
-        if has_stopped { Err(left()) } else { Ok(()) }
+        if is_settled { Err(Stop::Settled) } else { Ok(()) }
     });
     // An input that is no boards at all has a better cause to give than their number.
     if let Some(board) = fault.into_inner().or(first_fault.into_inner().filter(|_| boards == 0)) {
         return Err(Error::from(Box::new(board)).into());
     }
+    let game = game.into_inner();
     let has_more = match scanned {
-        Err(Error::Invalid(later)) if game.is_some() && later.board - 1 > index => true,
-        Err(error) if !has_stopped => return Err(error.into()),
-        _ => boards.saturating_sub(1) > index,
+        Err(Stop::Failed(Error::Invalid(later))) if game.is_some() && later.board - 1 > index => true,
+        Err(Stop::Failed(error)) => return Err(error.into()),
+        Ok(_) | Err(Stop::Settled) => boards.saturating_sub(1) > index,
     };
     let game = game.ok_or(ExplainError::NoSuchBoard { index, boards })?;
     Ok((game.map_err(|cause| ExplainError::Forged { index, cause })?, has_more))

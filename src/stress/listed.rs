@@ -3,8 +3,9 @@
 use super::StressError;
 use super::bounds::Sizes;
 use super::deck::Deck;
+use crate::batch::feed::Feed;
 use crate::batch::scan::Scan;
-use crate::batch::stage::{Feed, Stage};
+use crate::batch::stage::Stage;
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::Boards;
@@ -19,7 +20,7 @@ impl Listed {
     /// Reads and solves every board. Any answers in the file are ignored.
     pub(super) fn read(job: &Job<'_>, input: Input<'_>, sizes: Sizes) -> Result<Self, StressError> {
         let (mut deck, mut source) = (Deck::default(), None);
-        Scan::new(job, [input]).run(&Deal(job.backend), &mut |origin, some| {
+        Scan::new(job, [input]).run(&Deal(job.backend), |origin, some| {
             source.get_or_insert_with(|| (origin.file.to_owned(), origin.puzzle));
             (0..some.len()).for_each(|place| deck.push_from(some, place));
             some.clear();

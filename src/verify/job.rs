@@ -1,7 +1,6 @@
 //! The job that checks claims.
 
 use std::fmt;
-use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
@@ -11,14 +10,14 @@ use super::join::Join;
 use super::ordered::Ordered;
 use super::part::Sources;
 use super::recorder::{Log, Recorder};
-use super::stage::{Check, Pairing, Sheet};
+use super::stage::{Check, Pairing};
 use super::{Part, Report, VerifyError};
+use crate::batch::feed::Feed;
 use crate::batch::records::RecordFile;
 use crate::batch::scan::{OnInvalid, Scan};
-use crate::batch::stage::{Feed, Origin};
 use crate::format::fields::{Claims, Fate, Selection};
 use crate::puzzle::with_puzzle;
-use crate::{Error, Input, InvalidBoard, Job, Output, Shard, Summary, Undivided};
+use crate::{Error, Input, InvalidBoard, Job, Output, Shard, Undivided};
 
 /// Where [`Job::verify`] finds the claims, and how it reads them. By default each is the `answer` of its
 /// board's own record.
@@ -234,7 +233,7 @@ impl Job<'_> {
             }
         };
         let scan = Scan { on_invalid: Some(&remember), ..Scan::new(self, [boards]) };
-        let scanned = run(scan, &check, |origin, sheet| {
+        let scanned = scan.try_run(&check, |origin, sheet| {
             if let Some(cause) = sheet.forged.take() {
                 return Err(VerifyError::Forged { file: origin.file.into(), cause });
             }
@@ -256,20 +255,4 @@ impl Job<'_> {
         part.invalid.extend(first_invalid.into_iter().filter_map(OnceLock::into_inner).map(Into::into));
         Ok((part, log))
     }
-}
-
-/// Runs a scan whose ordered end can fail in ways that a scan has no error for.
-fn run(
-    scan: Scan<'_, '_>,
-    check: &Check<'_>,
-    mut consume: impl FnMut(Origin<'_>, &mut Sheet) -> Result<(), VerifyError> + Send,
-) -> Result<Summary, VerifyError> {
-    let mut failure = None;
-    let scanned = scan.run(check, &mut |origin, sheet| {
-        consume(origin, sheet).map_err(|error| {
-            failure = Some(error);
-            Error::Read { file: origin.file.into(), error: io::ErrorKind::Interrupted.into() }
-        })
-    });
-    failure.map_or_else(|| Ok(scanned?), Err)
 }

@@ -28,6 +28,19 @@ fn an_endless_input_is_left_unread() {
 }
 
 #[test]
+fn a_pipe_that_stays_open_is_answered_at_once() {
+    let shell = Shell::new();
+    // The command holds the writing end itself, so its input can never end.
+    let explain = |text: &str| {
+        shell.run(&format!("rm -f in; mkfifo in; exec 3<> in; printf '{text}' >&3; bitfall explain in"))
+    };
+    let (status, shown, _) = explain("2 2\nAA\nAA\n");
+    assert!(status == 0 && shown.contains("End: answer 4"), "{shown}");
+    let (status, _, message) = explain("2 2\nAA\nAA\nAA\n");
+    assert!(status == 2 && message.contains("in:4: board 1: surplus row"), "{message}");
+}
+
+#[test]
 fn an_id_and_a_claim_are_shown_as_text() {
     let shell = Shell::new();
     shell.write("one.jsonl", r#"{"id":"\ud55c\u001b[2J","board":["AA","AA"],"answer":4.0}"#);

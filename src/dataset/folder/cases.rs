@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::staging::Staging;
 use super::{Folder, Layout, LayoutError, complete};
+use crate::batch::feed::Feed;
 use crate::batch::formatter::{Content, Formatter, Pages};
-use crate::batch::stage::{Feed, Stage};
+use crate::batch::stage::Stage;
 use crate::batch::writer::Writer;
 use crate::buffer::Buffer;
 use crate::format::fields::{Field, Fields, Selection};
@@ -74,7 +75,7 @@ pub(super) fn write(
     let mut writer =
         Writer::open(Output::path(staging.path(places.records)?), None, Some(Format::Jsonl), feed.inputs())?;
     let (mut count, mut found, mut example_rank) = (0, None, (true, usize::MAX));
-    let summary = feed.run(&Cutting { backend: job.backend, records }, &mut |origin, (cases, pages)| {
+    let summary = feed.run(&Cutting { backend: job.backend, records }, |origin, (cases, pages)| {
         writer.write(origin, pages)?;
         check_count(folder.layout, count + cases.len() as u64)?;
         let written = found.get_or_insert_with(|| Written {

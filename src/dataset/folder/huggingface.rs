@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 
 use super::staging::Staging;
 use super::{Folder, LayoutError, card, complete};
+use crate::batch::feed::Feed;
 use crate::batch::formatter::{Content, Formatter, Pages};
-use crate::batch::stage::{Feed, Origin, Stage};
+use crate::batch::stage::{Origin, Stage};
 use crate::batch::writer::Writer;
 use crate::dataset::question;
 use crate::dataset::stats::{Counter, Counts};
@@ -38,7 +39,7 @@ pub(super) fn write(
         pinned: OnceLock::new(),
     };
     let mut splits = SPLITS.map(|name| Split { name, format, staging, boards: 0, shards: 0, open: None });
-    let summary = feed.run(&stage, &mut |origin, product| {
+    let summary = feed.run(&stage, |origin, product| {
         stage.counter.absorb(origin, &mut product.counts)?;
         splits.iter_mut().zip(&mut product.shares).try_for_each(|(split, share)| split.write(origin, share))
     })?;

@@ -13,8 +13,8 @@ use staging::Staging;
 
 use super::generator::Generator;
 use super::{Recipe, question};
+use crate::batch::feed::Feed;
 use crate::batch::scan::Scan;
-use crate::batch::stage::Feed;
 use crate::format::fields::{Field, Fields, Value};
 use crate::solver::Solver;
 use crate::strip::Boards;

@@ -8,8 +8,8 @@ mod sample;
 pub(super) use counter::{Counter, Counts};
 pub use histogram::Histogram;
 
+use crate::batch::feed::Feed;
 use crate::batch::scan::Scan;
-use crate::batch::stage::Feed;
 use crate::{Input, Job, Pitfall, PuzzleKind, Result};
 
 /// What [`Job::stats`] finds. Answers and rounds are worked out, not read from the input.
@@ -59,7 +59,7 @@ impl Job<'_> {
     /// At the first invalid board, if the inputs hold both puzzles, and if one is unreadable or damaged.
     pub fn stats<'i>(&self, inputs: impl IntoIterator<Item: Into<Input<'i>>>) -> Result<Stats> {
         let counter = Counter::new(self.backend);
-        Scan::new(self, inputs).run(&counter, &mut |origin, counts| counter.absorb(origin, counts))?;
+        Scan::new(self, inputs).run(&counter, |origin, counts| counter.absorb(origin, counts))?;
         Ok(counter.into_stats(self))
     }
 }

@@ -88,18 +88,16 @@ fn each_catch<P: Puzzle>(
     let mut chunks = grids.chunks(CHUNK_LEN).filter(|_| !pitfalls.is_empty());
     let Ok(()) = Pipeline {
         threads: job.threads,
-        new_worker: || (),
-        next: |(): &mut (), _: &dyn Fn() -> bool| Ok::<_, Infallible>(chunks.next()),
-        work: |(): &mut (),
-               grids: &[Grid<'_>],
-               caught: &mut Vec<usize>,
-               _: &dyn Fn(&mut Vec<usize>) -> bool| {
+        new_worker: &|| (),
+        new_result: &Vec::new,
+        next: &mut |(), _| Ok::<_, Infallible>(chunks.next()),
+        work: &|(), grids, caught, _| {
             for sketch in grids.iter().map(|&grid| P::sketch(grid)) {
                 let right = P::play(&sketch, None);
                 caught.extend(pitfalls.iter().filter(|&&pitfall| P::play(&sketch, Some(pitfall)) != right));
             }
         },
-        deliver: |caught: &mut Vec<usize>| {
+        deliver: &mut |caught| {
             caught.drain(..).for_each(&mut *count);
             Ok(())
         },

@@ -5,7 +5,7 @@ use std::fs;
 use super::cases::{self, Places, Written};
 use super::staging::Staging;
 use super::{Folder, LayoutError};
-use crate::batch::stage::Feed;
+use crate::batch::feed::Feed;
 use crate::dataset::question::Wording;
 use crate::{Job, PuzzleKind, Result, Summary};
 
