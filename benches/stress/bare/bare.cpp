@@ -1,4 +1,4 @@
-// Calls a solution COUNT times on the 30x30 boards of a file, and prints the sum of the answers.
+// Calls a solution COUNT times on a file's square boards of one size, and prints the sum of the answers.
 
 #include <fstream>
 #include <iostream>
@@ -13,9 +13,10 @@ int main(int, char **arguments) {
     for (int m, n; file >> m >> n;) {
         for (std::string &row : boards.emplace_back(m)) file >> row;
     }
+    const int side = static_cast<int>(boards[0].size());
     long sum = 0;
     for (long index = 0, count = std::stol(arguments[2]); index < count; index++) {
-        sum += solution(30, 30, boards[index % boards.size()]);
+        sum += solution(side, side, boards[index % boards.size()]);
     }
     std::cout << sum << '\n';
 }

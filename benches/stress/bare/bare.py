@@ -1,4 +1,4 @@
-"""Calls a solution COUNT times on the 30x30 boards of a file, and prints the sum of the answers."""
+"""Calls a solution COUNT times on a file's square boards of one size, and prints the sum of the answers."""
 
 import sys
 
@@ -6,5 +6,6 @@ from right import solution
 
 with open(sys.argv[1], encoding="ascii") as file:
     lines = file.read().splitlines()
-boards = [lines[start + 1 : start + 31] for start in range(0, len(lines), 31)]
-print(sum(solution(30, 30, boards[index % len(boards)]) for index in range(int(sys.argv[2]))))
+side = int(lines[0].split()[0])
+boards = [lines[top : top + side] for top in range(1, len(lines), side + 1)]
+print(sum(solution(side, side, boards[index % len(boards)]) for index in range(int(sys.argv[2]))))
