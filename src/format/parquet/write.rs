@@ -1,6 +1,7 @@
 //! Writing a Parquet file: finished pages are gathered into row groups.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -27,24 +28,28 @@ const GROUP_PLAIN_BYTES: usize = 64 << 20;
 pub(crate) struct Grouper {
     /// Its bytes are passed on after every row group.
     file: SerializedFileWriter<Vec<u8>>,
-    slices: Vec<Slice>,
+    columns: Vec<Column>,
+    /// The sizes of the open row group's pages.
     bytes: usize,
     plain_bytes: usize,
 }
 
 impl Grouper {
     pub(crate) fn new(schema: &Schema) -> io::Result<Self> {
-        let columns = schema.headings.iter().map(|heading| column_type(heading, schema.puzzle));
-        let root = Type::group_type_builder("schema").with_fields(columns.collect::<Result<_>>()?).build()?;
+        let types = schema.headings.iter().map(|heading| column_type(heading, schema.puzzle));
+        let root = Type::group_type_builder("schema").with_fields(types.collect::<Result<_>>()?).build()?;
         let properties = WriterProperties::builder().set_created_by("bitfall".into()).build();
         let file = SerializedFileWriter::new(Vec::new(), root.into(), properties.into())?;
-        Ok(Self { file, slices: Vec::new(), bytes: 0, plain_bytes: 0 })
+        let columns = schema.headings.iter().map(|_| Column::default()).collect();
+        Ok(Self { file, columns, bytes: 0, plain_bytes: 0 })
     }
 
     pub(crate) fn add(&mut self, slice: Slice, out: &mut impl Write) -> io::Result<()> {
-        self.bytes += slice.pages.iter().map(CompressedPage::compressed_size).sum::<usize>();
-        self.plain_bytes += slice.pages.iter().map(CompressedPage::uncompressed_size).sum::<usize>();
-        self.slices.push(slice);
+        for (column, page) in self.columns.iter_mut().zip(slice.pages) {
+            self.bytes += page.compressed_size();
+            self.plain_bytes += page.uncompressed_size();
+            column.add(slice.rows, page)?;
+        }
         if self.bytes >= GROUP_BYTES || self.plain_bytes >= GROUP_PLAIN_BYTES {
             self.end_group()?;
             self.pass_on(out)?;
@@ -54,7 +59,7 @@ impl Grouper {
 
     /// Writes the last row group and the footer, without which no reader takes the file.
     pub(crate) fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
-        if !self.slices.is_empty() {
+        if self.bytes > 0 {
             self.end_group()?;
         }
         self.file.finish()?;
@@ -62,70 +67,84 @@ impl Grouper {
     }
 
     fn pass_on(&mut self, out: &mut impl Write) -> io::Result<()> {
-        out.write_all(&std::mem::take(self.file.inner_mut()))
+        out.write_all(self.file.inner_mut().drain(..).as_slice())
     }
 
     fn end_group(&mut self) -> Result<()> {
         self.file.inner_mut().reserve_exact(self.bytes + self.bytes / 16);
         (self.bytes, self.plain_bytes) = (0, 0);
-        let columns = self.file.schema_descr().columns().to_vec();
-        let mut slices: Vec<_> =
-            self.slices.drain(..).map(|slice| (slice.rows, slice.pages.into_iter())).collect();
+        let types = self.file.schema_descr().columns().to_vec();
         let mut group = self.file.next_row_group()?;
-        for column in columns {
-            let pages = slices.iter_mut().filter_map(|(rows, pages)| Some((*rows, pages.next()?)));
-            let (bytes, summary) = join(column, pages.collect())?;
+        for (column, of_type) in self.columns.iter_mut().zip(types) {
+            let summary = column.summary(of_type)?;
+            // A column that has shrunk gives back its room.
+            column.bytes.shrink_to(2 * column.bytes.len());
+            let bytes = Bytes::from(std::mem::take(&mut column.bytes));
             group.append_column(&bytes, summary)?;
+            // The next row group takes over the memory, which saves its page faults.
+            *column = Column { bytes: bytes.into(), ..Column::default() };
+            column.bytes.clear();
         }
         group.close().map(drop)
     }
 }
 
-/// Joins pages, each with its number of rows, into one column of a row group.
-fn join(column: ColumnDescPtr, pages: Vec<(usize, CompressedPage)>) -> Result<(Bytes, ColumnCloseResult)> {
-    /// More than a page's header takes.
-    const HEADER: usize = 64;
-    let dictionary =
-        pages.iter().any(|(_, page)| page.encoding() == Encoding::RLE_DICTIONARY).then(dictionary);
-    let all_pages = dictionary.iter().chain(pages.iter().map(|(_, page)| page));
-    let encodings = all_pages.clone().map(CompressedPage::encoding).chain([Encoding::RLE]).collect();
-    let mut bytes =
-        TrackedWrite::new(Vec::with_capacity(all_pages.map(|page| page.compressed_size() + HEADER).sum()));
+/// One column of the open row group.
+#[derive(Default)]
+struct Column {
+    bytes: Vec<u8>,
+    /// The rows of each data page, and where it is in `bytes`.
+    pages: Vec<(usize, Range<usize>)>,
+    values: i64,
+    plain_bytes: usize,
+}
 
-    let mut writer = SerializedPageWriter::new(&mut bytes);
-    let dictionary = dictionary.map(|page| writer.write_page(page)).transpose()?;
-    let (start, mut plain_len) =
-        dictionary.map_or((0, 0), |page| (page.compressed_size, page.uncompressed_size));
-    // The index lets a reader's threads go straight to their own pages.
-    let (mut index, mut all_rows, mut values) = (OffsetIndexBuilder::new(), 0, 0);
-    for (rows, page) in pages {
-        let page = writer.write_page(page)?;
-        index.append_offset_and_size(page.offset.try_into()?, page.compressed_size.try_into()?);
-        index.append_row_count(rows.try_into()?);
-        all_rows += rows as u64;
-        values += i64::from(page.num_values);
-        plain_len += page.uncompressed_size;
+impl Column {
+    fn add(&mut self, rows: usize, page: CompressedPage) -> Result<()> {
+        if self.pages.is_empty() && page.encoding() == Encoding::RLE_DICTIONARY {
+            self.write(dictionary())?;
+        }
+        self.values += i64::from(page.num_values());
+        let place = self.write(page)?;
+        self.pages.push((rows, place));
+        Ok(())
     }
 
-    let bytes = Bytes::from(bytes.into_inner()?);
-    let metadata = ColumnChunkMetaData::builder(column)
-        .set_compression_codec(CompressionCodec::ZSTD)
-        .set_encodings(encodings)
-        .set_num_values(values)
-        .set_total_compressed_size(bytes.len().try_into()?)
-        .set_total_uncompressed_size(plain_len.try_into()?)
-        .set_dictionary_page_offset((start > 0).then_some(0))
-        .set_data_page_offset(start.try_into()?)
-        .build()?;
-    let summary = ColumnCloseResult {
-        bytes_written: bytes.len() as u64,
-        rows_written: all_rows,
-        metadata,
-        bloom_filter: None,
-        column_index: None,
-        offset_index: Some(index.build()),
-    };
-    Ok((bytes, summary))
+    fn write(&mut self, page: CompressedPage) -> Result<Range<usize>> {
+        let start = self.bytes.len();
+        let mut out = TrackedWrite::new(&mut self.bytes);
+        self.plain_bytes += SerializedPageWriter::new(&mut out).write_page(page)?.uncompressed_size;
+        Ok(start..out.into_inner()?.len())
+    }
+
+    fn summary(&self, of_type: ColumnDescPtr) -> Result<ColumnCloseResult> {
+        // The index lets a reader's threads go straight to their own pages.
+        let mut index = OffsetIndexBuilder::new();
+        for (rows, place) in &self.pages {
+            index.append_offset_and_size(place.start.try_into()?, place.len().try_into()?);
+            index.append_row_count((*rows).try_into()?);
+        }
+        let dictionary_bytes = self.pages.first().map_or(0, |(_, place)| place.start);
+        let mut encodings = vec![Encoding::PLAIN, Encoding::RLE];
+        encodings.extend((dictionary_bytes > 0).then_some(Encoding::RLE_DICTIONARY));
+        let metadata = ColumnChunkMetaData::builder(of_type)
+            .set_compression_codec(CompressionCodec::ZSTD)
+            .set_encodings(encodings)
+            .set_num_values(self.values)
+            .set_total_compressed_size(self.bytes.len().try_into()?)
+            .set_total_uncompressed_size(self.plain_bytes.try_into()?)
+            .set_dictionary_page_offset((dictionary_bytes > 0).then_some(0))
+            .set_data_page_offset(dictionary_bytes.try_into()?)
+            .build()?;
+        Ok(ColumnCloseResult {
+            bytes_written: self.bytes.len() as u64,
+            rows_written: self.pages.iter().map(|&(rows, _)| rows as u64).sum(),
+            metadata,
+            bloom_filter: None,
+            column_index: None,
+            offset_index: Some(index.build()),
+        })
+    }
 }
 
 /// Everything is optional, as data frames have it, so that their tables and these can be joined.
