@@ -1,7 +1,7 @@
 //! A Parquet input, which is read from its end and then in any order.
 
 use std::io::{self, BufReader, Read, Seek};
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -11,15 +11,12 @@ use super::feed::Halt;
 use super::ledger::Ledger;
 use super::mapping::{Copier, Mapping};
 use super::records::Supply;
-use super::scan::{OnEvent, Pass};
+use super::scan::Pass;
 use super::source::Opened;
-use crate::buffer::Buffer;
 use crate::format::fields::{Claims, Selection};
-use crate::format::parquet::{Cursor, DIALECT, RowFile, Rows};
-use crate::format::{Chunk, Event, Fault, Reader};
-use crate::grid::Grid;
+use crate::format::parquet::{Cursor, RowFile};
 use crate::puzzle::with_puzzle;
-use crate::{Backend, Error, Puzzle, Result, Undivided};
+use crate::{Backend, Error, Result, Undivided};
 
 impl Pass<'_> {
     pub(super) fn read_parquet(
@@ -48,7 +45,7 @@ impl Pass<'_> {
             Some(&mapping),
             |_: &mut Cursor, _| Ok(chunks.next()),
             |cursor, rows, reader, on| {
-                Ok((rows.bytes, with_puzzle!(puzzle, P => read::<P>(&file, cursor, &rows, reader, on))?))
+                Ok((rows.bytes, with_puzzle!(puzzle, P => file.read_boards::<P>(cursor, &rows, reader, on))?))
             },
         )
     }
@@ -68,11 +65,7 @@ pub(super) fn as_lines<'a>(
     let (mut chunks, mut cursor) = (file.chunks(stored).collect::<Vec<_>>().into_iter(), Cursor::default());
     Ok(Box::new(move |text| {
         let Some(rows) = chunks.next() else { return Ok(false) };
-        let mut append = |lines: &mut Buffer| {
-            text.push(lines);
-            ControlFlow::Continue(())
-        };
-        file.read(&mut cursor, &rows, &mut append).map(|()| true).map_err(failed)
+        file.read_lines(&mut cursor, &rows, text).map(|()| true).map_err(failed)
     }))
 }
 
@@ -124,33 +117,4 @@ impl ChunkReader for Storage {
         Copier::new(self.0.clone(), start).read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
-}
-
-/// Reads rows as [`Reader::read`] does a chunk, and returns how many. Each counts as a line.
-fn read<P: Puzzle>(
-    file: &RowFile<Storage>,
-    cursor: &mut Cursor,
-    rows: &Rows,
-    reader: &mut Reader<'_>,
-    on: &mut OnEvent<'_>,
-) -> io::Result<u64> {
-    let mut rows_before = 0;
-    file.read(cursor, rows, &mut |lines| {
-        let len = lines.len();
-        lines.push(&[b' '; 2 * Grid::SLACK]);
-        let chunk =
-            Chunk { padded: lines, len, known: len, is_last: true, is_stream: false, offset: 0, copy: None };
-        rows_before += reader.read::<P>(&DIALECT, &chunk, &mut |mut event| {
-            match &mut event {
-                Event::Fault(Fault::Board { line, .. } | Fault::Field { line: Some(line), .. }) => {
-                    *line += rows_before;
-                }
-                Event::Boards(_, fields) => fields.places.shift(rows_before),
-                Event::Fault(_) => {}
-            }
-            on(event)
-        })?;
-        ControlFlow::Continue(())
-    })?;
-    Ok(rows_before)
 }

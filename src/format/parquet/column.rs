@@ -3,16 +3,13 @@
 use std::ops::Range;
 
 use parquet::column::page::PageReader;
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
-use parquet::data_type::DataType;
 use parquet::errors::Result;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::guard::damage;
-use super::spell::{Spell, Style};
+use super::spell::Style;
+use super::values::{self, Values};
 use crate::buffer::Buffer;
-use crate::format::decimal::push_ids;
-use crate::simd::dispatch;
+use crate::grid::Size;
 use crate::{Backend, MAX_SIDE};
 
 /// A column's decoded rows, and a position in them. An *entry* is a value, a null or an empty list.
@@ -22,8 +19,19 @@ pub(super) struct Column {
     definitions: Vec<i16>,
     /// For each entry, the list that it continues, or 0 at the start of a row. Empty outside lists.
     repetitions: Vec<i16>,
-    entries: Range<usize>,
-    next_value: usize,
+    /// The definition level of a value.
+    defined: i16,
+    entries: usize,
+    /// Whether every entry is a value.
+    is_full: bool,
+    at: Position,
+    marked: Position,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Position {
+    entry: usize,
+    value: usize,
 }
 
 impl Column {
@@ -33,21 +41,16 @@ impl Column {
         pages: Box<dyn PageReader>,
         backend: Backend,
     ) -> Self {
-        fn typed<T: DataType<T: Spell>>(reader: ColumnReaderImpl<T>, how: How) -> Box<dyn Values> {
-            Box::new(Typed { reader, values: Vec::new(), how })
+        Self {
+            defined: column.max_def_level(),
+            values: values::open(column, style, pages, backend),
+            definitions: Vec::new(),
+            repetitions: Vec::new(),
+            entries: 0,
+            is_full: true,
+            at: Position::default(),
+            marked: Position::default(),
         }
-        let how = How { column: column.clone(), style, backend };
-        let values = match get_column_reader(column, pages) {
-            ColumnReader::BoolColumnReader(reader) => typed(reader, how),
-            ColumnReader::Int32ColumnReader(reader) => typed(reader, how),
-            ColumnReader::Int64ColumnReader(reader) => typed(reader, how),
-            ColumnReader::FloatColumnReader(reader) => typed(reader, how),
-            ColumnReader::DoubleColumnReader(reader) => typed(reader, how),
-            ColumnReader::ByteArrayColumnReader(reader) => typed(reader, how),
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => typed(reader, how),
-            ColumnReader::Int96ColumnReader(_) => unreachable!("that type has no style"),
-        };
-        Self { values, definitions: Vec::new(), repetitions: Vec::new(), entries: 0..0, next_value: 0 }
     }
 
     /// Passes over up to `rows` rows, and returns how many there were.
@@ -59,120 +62,90 @@ impl Column {
     pub(super) fn decode(&mut self, rows: usize) -> Result<usize> {
         self.definitions.clear();
         self.repetitions.clear();
-        let (rows, entries) = self.values.decode(rows, &mut self.definitions, &mut self.repetitions)?;
-        (self.entries, self.next_value) = (0..entries, 0);
+        let (rows, values, entries) =
+            self.values.decode(rows, &mut self.definitions, &mut self.repetitions)?;
+        (self.entries, self.is_full, self.at) = (entries, values == entries, Position::default());
         Ok(rows)
     }
 
     pub(super) fn is_used_up(&self) -> bool {
-        self.entries.start == self.entries.end
+        self.at.entry == self.entries
+    }
+
+    /// Remembers the position for [`Column::rewind`].
+    pub(super) fn mark(&mut self) {
+        self.marked = self.at;
+    }
+
+    pub(super) fn rewind(&mut self) {
+        self.at = self.marked;
     }
 
     #[inline]
     pub(super) fn definition(&self) -> i16 {
-        self.definitions.get(self.entries.start).copied().unwrap_or(0)
+        self.definitions.get(self.at.entry).copied().unwrap_or(0)
     }
 
     #[inline]
     pub(super) fn repetition(&self) -> i16 {
-        self.repetitions.get(self.entries.start).copied().unwrap_or(0)
+        self.repetitions.get(self.at.entry).copied().unwrap_or(0)
     }
 
     /// Steps over an entry that is no value.
     pub(super) fn pass(&mut self) {
-        self.entries.start += 1;
+        self.at.entry += 1;
     }
 
-    /// The length of the list that starts here, if all its entries are values.
+    /// Takes a value, and writes it as JSON.
     #[inline]
-    pub(super) fn full_list(&self, repetition: i16, definition: i16) -> Option<usize> {
-        let start = self.entries.start;
-        let len =
-            1 + self.repetitions.get(start + 1..)?.iter().take_while(|&&level| level == repetition).count();
-        let definitions = self.definitions.get(start..start + len)?;
-        definitions.iter().fold(true, |all, &level| all & (level == definition)).then_some(len)
+    pub(super) fn write(&mut self, out: &mut Buffer) -> Result<()> {
+        let value = self.take(1).start;
+        self.values.write(value, out)
     }
 
-    /// Writes the next `count` entries, which are values, with commas between them.
+    /// Takes a value if it is an integer that is not negative.
     #[inline]
-    pub(super) fn write(&mut self, count: usize, out: &mut Buffer) -> Result<()> {
-        self.entries.start += count;
-        self.next_value += count;
-        self.values.write(self.next_value - count..self.next_value, out)
+    pub(super) fn integer(&mut self) -> Option<u64> {
+        self.values.integer(self.at.value).inspect(|_| _ = self.take(1))
+    }
+
+    /// Takes a list of equally long strings into `cells`. They are not checked.
+    pub(super) fn letter_rows(&mut self, cells: &mut [u8]) -> Option<Size> {
+        let rows = 1 + run(self.repetitions.get(self.at.entry + 1..)?.iter(), 1);
+        let values = self.take_if_values(rows)?;
+        self.values.letter_rows(values, cells)
+    }
+
+    /// Takes a list of equally long lists of bytes into `cells`.
+    ///
+    /// ```text
+    /// levels   0 2 2 2  1 2 2 2  1 2 2 2  0 ...      3 rows of 4
+    /// ```
+    pub(super) fn number_rows(&mut self, cells: &mut [u8]) -> Option<Size> {
+        let levels = self.repetitions.get(self.at.entry + 1..)?;
+        let cols = 1 + run(levels.iter(), 2);
+        let size = Size::new(1 + run(levels[cols - 1..].iter().step_by(cols), 1), cols)?;
+        let (levels, after) = levels.split_at_checked(size.cells() - 1)?;
+        let is_regular = levels.get(cols..).is_none_or(|later| levels.starts_with(later));
+        (is_regular && after.first().is_none_or(|&level| level == 0)).then_some(())?;
+        let values = self.take_if_values(size.cells())?;
+        self.values.narrow(values, cells).then_some(size)
+    }
+
+    fn take_if_values(&mut self, count: usize) -> Option<Range<usize>> {
+        let definitions = self.definitions.get(self.at.entry..self.at.entry + count)?;
+        (self.is_full || definitions.iter().all(|&level| level == self.defined)).then(|| self.take(count))
+    }
+
+    /// Steps over entries that are values, and returns their places.
+    #[inline]
+    fn take(&mut self, count: usize) -> Range<usize> {
+        self.at = Position { entry: self.at.entry + count, value: self.at.value + count };
+        self.at.value - count..self.at.value
     }
 }
 
-/// The part of a column that depends on its type.
-trait Values: Send {
-    fn skip(&mut self, rows: usize) -> Result<usize>;
-
-    /// Returns the rows and the entries.
-    fn decode(
-        &mut self,
-        rows: usize,
-        definitions: &mut Vec<i16>,
-        repetitions: &mut Vec<i16>,
-    ) -> Result<(usize, usize)>;
-
-    fn write(&self, values: Range<usize>, out: &mut Buffer) -> Result<()>;
-}
-
-struct Typed<T: DataType> {
-    reader: ColumnReaderImpl<T>,
-    values: Vec<T::T>,
-    how: How,
-}
-
-/// How values are spelled.
-struct How {
-    column: ColumnDescPtr,
-    style: Style,
-    backend: Backend,
-}
-
-impl<T: DataType<T: Spell>> Values for Typed<T> {
-    fn skip(&mut self, rows: usize) -> Result<usize> {
-        self.reader.skip_records(rows)
-    }
-
-    fn decode(
-        &mut self,
-        rows: usize,
-        definitions: &mut Vec<i16>,
-        repetitions: &mut Vec<i16>,
-    ) -> Result<(usize, usize)> {
-        self.values.clear();
-        let (rows, _, entries) =
-            self.reader.read_records(rows, Some(definitions), Some(repetitions), &mut self.values)?;
-        Ok((rows, entries))
-    }
-
-    fn write(&self, values: Range<usize>, out: &mut Buffer) -> Result<()> {
-        let How { column, style, backend } = &self.how;
-        let values = self.values.get(values).ok_or_else(|| damage("a column has too few values"))?;
-        if style.is_integer() && (2..=MAX_SIDE).contains(&values.len()) && write_ids(*backend, values, out) {
-            return Ok(());
-        }
-        for value in values {
-            value.spell(*style, column, out)?;
-            out.push(b",");
-        }
-        out.set_len(out.len() - 1);
-        Ok(())
-    }
-}
-
-/// Writes a row of a Block Game board with vectors, unless the numbers cannot be one.
-fn write_ids(backend: Backend, values: &[impl Spell], out: &mut Buffer) -> bool {
-    dispatch!(backend, simd => {
-        let (mut ids, mut all_fit) = ([0; MAX_SIDE], true);
-        for (id, value) in ids.iter_mut().zip(values) {
-            let (byte, fits) = value.narrow();
-            (*id, all_fit) = (byte, all_fit & fits);
-        }
-        if all_fit {
-            push_ids(simd, &ids, values.len(), b',', out);
-        }
-        all_fit
-    })
+/// How many of the first levels are `level`, or enough to be too many for a board.
+fn run<'a>(levels: impl Iterator<Item = &'a i16>, level: i16) -> usize {
+    levels.take(MAX_SIDE).take_while(|&&found| found == level).count()
 }

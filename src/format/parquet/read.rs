@@ -1,55 +1,31 @@
-//! Reading a Parquet file. Each thread has readers of its own, and skips the rows that others take.
+//! Reading rows. Each thread has decoders of its own, and skips the rows that others take.
 
 use std::io;
-use std::ops::{ControlFlow, Range};
-use std::sync::Arc;
+use std::ops::ControlFlow;
 
-use parquet::basic::{CompressionCodec, Type as Physical};
-use parquet::file::metadata::{PageIndexPolicy, ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
-use parquet::file::page_index::offset_index::PageLocation;
+use parquet::errors::Result;
 use parquet::file::reader::ChunkReader;
-use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::column::Column;
-use super::guard::{CheckedPages, damage, guarded};
-use super::shape::{Depth, Member};
-use super::spell::Style;
+use super::fast;
+use super::file::{RowFile, Rows};
+use super::guard::{damage, guarded};
+use super::shape::Member;
+use crate::Puzzle;
 use crate::buffer::Buffer;
-use crate::cause::{MAX_NESTING, MAX_RECORD};
-use crate::format::fields::{Fate, Field, Selection};
+use crate::format::detect::{Spelling, Style};
+use crate::format::{Chunk, Dialect, Event, Fault, Reader};
+use crate::grid::Grid;
 use crate::strip::BATCH_LEN;
-use crate::{Backend, Error, PuzzleKind, Unheld};
 
-/// About how much a thread takes at a time, as decoded bytes.
-const CHUNK_BYTES: usize = 2 << 20;
-
-/// About how much it decodes at a time: little enough to stay in cache.
+/// About how much is decoded at a time: little enough to stay in cache.
 const STEP_BYTES: usize = 128 << 10;
 
-const BOARD_COLUMNS: [&str; 3] = ["board", "m", "n"];
+/// About the most JSON in a batch. A dictionary can make a few stored bytes into a great deal of it.
+pub(super) const MAX_SPELLED: usize = 4 * STEP_BYTES;
 
-/// An open file, and the columns of it that a job needs.
-pub(crate) struct RowFile<R> {
-    storage: Arc<R>,
-    metadata: ParquetMetaData,
-    members: Vec<Member>,
-    /// The place in the file and the style of each column that is read.
-    columns: Vec<(usize, Style)>,
-    /// The place of the main column, such as that of the boards' cells.
-    cells: usize,
-    backend: Backend,
-}
-
-/// Some rows of one row group.
-pub(crate) struct Rows {
-    group: usize,
-    range: Range<usize>,
-    /// The rows of the file before them.
-    pub(crate) before: u64,
-    /// Their share of the file's bytes, and where that starts.
-    pub(crate) bytes: u64,
-    pub(crate) offset: u64,
-}
+const JSON_LINES: Dialect =
+    Dialect::Written(Style { spelling: Spelling::Jsonl, line_end: b'\n', preamble: 0, count: None });
 
 /// One thread's place in a file.
 #[derive(Default)]
@@ -57,216 +33,143 @@ pub(crate) struct Cursor {
     /// The row group and the row that `columns` stand at.
     place: Option<(usize, usize)>,
     columns: Vec<Column>,
-    lines: Buffer,
+    json: Buffer,
+}
+
+/// Rows that have been decoded and not read yet.
+pub(super) struct Step<'a> {
+    pub(super) members: &'a [Member],
+    pub(super) columns: &'a mut [Column],
+    /// The rows of the chunk before them.
+    pub(super) before: u64,
+    pub(super) left: usize,
+    pub(super) json: &'a mut Buffer,
 }
 
 impl<R: ChunkReader + 'static> RowFile<R> {
-    /// `main` is the column that the file must have. Boards are read only if it is theirs.
-    pub(crate) fn open(
-        file: &str,
-        storage: R,
-        main: &str,
-        selection: &Selection,
-        backend: Backend,
-    ) -> crate::Result<Self> {
-        let failed = |error| Error::Read { file: file.into(), error };
-        let refused = |cause: String| failed(io::Error::new(io::ErrorKind::InvalidData, cause));
-        let metadata = guarded(|| read_metadata(&storage)).map_err(failed)?;
-        let schema = metadata.file_metadata().schema_descr();
-        let mut places = (0..schema.num_columns()).peekable();
-        let (mut members, mut columns, mut cells) = (Vec::new(), Vec::new(), None);
-        for (index, field) in schema.root_schema().get_fields().iter().enumerate() {
-            let own: Vec<_> =
-                std::iter::from_fn(|| places.next_if(|&place| schema.get_column_root_idx(place) == index))
-                    .collect();
-            let known = known_name(field.name());
-            let name = known.unwrap_or(field.name());
-            if known.is_none() {
-                let refused = |unheld| Error::Unheld { file: file.into(), line: None, unheld };
-                selection.check_rival(name.as_bytes()).map_err(refused)?;
-            }
-            let is_known = known.is_some() || selection.has_claims_in(name.as_bytes());
-            if !is_wanted(name, is_known, selection) || main != "board" && BOARD_COLUMNS.contains(&name) {
-                continue;
-            }
-            let mut next_column = columns.len();
-            for place in own {
-                let column = schema.column(place);
-                let style =
-                    Style::of(&column, is_known).filter(|_| column.path().parts().len() <= 2 * MAX_NESTING);
-                let unheld = || Error::Unheld {
-                    file: file.into(),
-                    line: None,
-                    unheld: Unheld::Opaque { field: name.into() },
-                };
-                columns.push((place, style.ok_or_else(unheld)?));
-                cells = cells.or(name.eq_ignore_ascii_case(main).then_some(place));
-            }
-            if columns.len() > next_column {
-                members.push(Member::new(name, field, Depth::default(), &mut next_column));
-            }
-        }
-        let cells = cells.ok_or_else(|| refused(format!("the Parquet file has no `{main}` column")))?;
-        let mut codecs = metadata.row_groups().iter().map(|group| group.column(cells).compression_codec());
-        if let Some(codec) =
-            codecs.find(|codec| matches!(codec, CompressionCodec::BROTLI | CompressionCodec::LZO))
-        {
-            return Err(refused(format!(
-                "the Parquet file is compressed with {codec:?}; save it with snappy, zstd, gzip or lz4"
-            )));
-        }
-        Ok(Self { storage: storage.into(), metadata, members, columns, cells, backend })
-    }
-
-    pub(crate) fn puzzle(&self) -> PuzzleKind {
-        let cells = self.metadata.file_metadata().schema_descr().column(self.cells);
-        if cells.physical_type() == Physical::BYTE_ARRAY { PuzzleKind::Friends } else { PuzzleKind::Blocks }
-    }
-
-    /// Cuts the file into chunks, at the ends of the boards' pages where those are known and near.
-    /// They share `bytes` between them.
-    pub(crate) fn chunks(&self, bytes: u64) -> impl Iterator<Item = Rows> + Send {
-        let all_rows = self.metadata.file_metadata().num_rows().unsigned_abs();
-        let bytes_for = move |rows: usize| (u128::from(bytes) * rows as u128 / u128::from(all_rows)) as u64;
-        let (mut group, mut start, mut done) = (0, 0, 0);
-        std::iter::from_fn(move || {
-            while start == rows_in(self.metadata.row_groups().get(group)?) {
-                (group, start) = (group + 1, 0);
-            }
-            let (target, pages) = (
-                CHUNK_BYTES.div_ceil(self.row_bytes(group)),
-                self.pages(group, self.cells).unwrap_or_default(),
-            );
-            let page_starts = pages.iter().filter_map(|page| usize::try_from(page.first_row_index).ok());
-            let rows = rows_in(self.metadata.row_group(group));
-            let end = page_starts
-                .chain([rows])
-                .find(|end| (start + target.div_ceil(2)..start + 3 * target).contains(end));
-            let range = start..end.unwrap_or(start + target).min(rows);
-            let (before, offset) = (done as u64, bytes_for(done));
-            let bytes = bytes_for(done + range.len()) - offset;
-            (start, done) = (range.end, done + range.len());
-            Some(Rows { group, range, before, bytes, offset })
-        })
-    }
-
-    /// Shows `on` the rows as JSON Lines, some at a time, until they end or it breaks.
-    pub(crate) fn read(
+    /// Reads rows as [`Reader::read`] does a chunk, and returns how many. Each counts as a line.
+    pub(crate) fn read_boards<P: Puzzle>(
         &self,
         cursor: &mut Cursor,
         rows: &Rows,
-        on: &mut dyn FnMut(&mut Buffer) -> ControlFlow<()>,
+        reader: &mut Reader<'_>,
+        on: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> io::Result<u64> {
+        self.decode(cursor, rows, &mut |step| {
+            let taken = step.take(|step| Ok(fast::read::<P>(reader, step)))?;
+            if taken > 0 && on(Event::Boards(&reader.batch.boards(), &mut reader.fields)).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            // One odd row among others is spelled alone. Of two, more are likely to follow.
+            let (before, most) = (step.before, if taken > 0 { 1 } else { usize::MAX });
+            step.take(|step| step.spell(most))?;
+            Ok(read_spelled::<P>(reader, step.json, before, on))
+        })?;
+        Ok(rows.range.len() as u64)
+    }
+
+    /// Appends rows as JSON Lines.
+    pub(crate) fn read_lines(&self, cursor: &mut Cursor, rows: &Rows, out: &mut Buffer) -> io::Result<()> {
+        self.decode(cursor, rows, &mut |step| {
+            step.take(|step| step.spell(usize::MAX))?;
+            out.push(step.json);
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    /// Decodes rows a step at a time, and calls `read` until it has taken them all or breaks.
+    fn decode(
+        &self,
+        cursor: &mut Cursor,
+        rows: &Rows,
+        read: &mut dyn FnMut(&mut Step<'_>) -> io::Result<ControlFlow<()>>,
     ) -> io::Result<()> {
         guarded(|| self.seek(cursor, rows))?;
-        let Cursor { place, columns, lines } = cursor;
-        let step = STEP_BYTES.div_ceil(self.row_bytes(rows.group)).min(BATCH_LEN);
-        for start in rows.range.clone().step_by(step) {
-            let mut left = step.min(rows.range.end - start);
+        let Cursor { place, columns, json } = cursor;
+        let step_len = STEP_BYTES.div_ceil(self.row_bytes(rows.group)).min(BATCH_LEN);
+        for before in (0..rows.range.len()).step_by(step_len) {
+            let left = step_len.min(rows.range.len() - before);
             guarded(|| expect_rows(columns, left, |column| column.decode(left)))?;
-            while left > 0 {
-                lines.clear();
-                guarded(|| {
-                    // A dictionary can make a few stored bytes into a great deal of text.
-                    while left > 0 && lines.len() < 4 * STEP_BYTES {
-                        Member::write_all(&self.members, true, columns, lines)?;
-                        lines.push(b"\n");
-                        left -= 1;
-                    }
-                    let is_sound = left > 0 || columns.iter().all(Column::is_used_up);
-                    is_sound.then_some(()).ok_or_else(|| damage("a column's lists do not fit together"))
-                })?;
-                if on(lines).is_break() {
+            let mut step = Step { members: &self.members, columns, before: before as u64, left, json };
+            while step.left > 0 {
+                if read(&mut step)?.is_break() {
                     return Ok(());
                 }
             }
         }
-        if rows.range.end == rows_in(self.metadata.row_group(rows.group)) {
+        if rows.ends_group {
             guarded(|| expect_rows(columns, 0, |column| column.decode(1)))?;
         }
         *place = Some((rows.group, rows.range.end));
         Ok(())
     }
 
-    fn seek(&self, cursor: &mut Cursor, rows: &Rows) -> parquet::errors::Result<()> {
+    fn seek(&self, cursor: &mut Cursor, rows: &Rows) -> Result<()> {
         let mut ahead = rows.range.start;
         match cursor.place.take() {
             Some((group, row)) if group == rows.group => ahead -= row,
-            _ => {
-                let group = self.metadata.row_group(rows.group);
-                cursor.columns.clear();
-                for &(place, style) in &self.columns {
-                    let (stored, locations) =
-                        (group.column(place), self.pages(rows.group, place).map(<[_]>::to_vec));
-                    let pages =
-                        SerializedPageReader::new(self.storage.clone(), stored, rows_in(group), locations)?;
-                    cursor.columns.push(Column::new(
-                        stored.column_descr_ptr(),
-                        style,
-                        Box::new(CheckedPages(pages)),
-                        self.backend,
-                    ));
-                }
-            }
+            _ => cursor.columns = self.open_columns(rows.group)?,
         }
         expect_rows(&mut cursor.columns, ahead, |column| column.skip(ahead))
     }
+}
 
-    fn pages(&self, group: usize, column: usize) -> Option<&[PageLocation]> {
-        Some(self.metadata.page_index()?.page_locations(group, column)?)
+impl Step<'_> {
+    /// Runs `read`, which returns how many rows it has stepped over.
+    fn take(&mut self, read: impl FnOnce(&mut Self) -> Result<usize>) -> io::Result<usize> {
+        guarded(|| {
+            let rows = read(self)?;
+            (self.before, self.left) = (self.before + rows as u64, self.left - rows);
+            let is_sound = self.left > 0 || self.columns.iter().all(Column::is_used_up);
+            is_sound.then_some(rows).ok_or_else(|| damage("a column's lists do not fit together"))
+        })
     }
 
-    /// About how many bytes a row of this group takes once it is decoded.
-    fn row_bytes(&self, group: usize) -> usize {
-        let group = self.metadata.row_group(group);
-        let bytes = self.columns.iter().map(|&(place, _)| {
-            let stored = group.column(place);
-            let bytes = stored.uncompressed_size().max(stored.num_values().saturating_mul(2));
-            (usize::try_from(bytes).unwrap_or(0) / rows_in(group)).clamp(1, MAX_RECORD)
-        });
-        bytes.sum()
+    /// Spells up to `most` rows as JSON Lines, and returns how many.
+    fn spell(&mut self, most: usize) -> Result<usize> {
+        self.json.clear();
+        let mut rows = 0;
+        while rows < most.min(self.left) && self.json.len() < MAX_SPELLED {
+            Member::write_all(self.members, true, self.columns, self.json)?;
+            self.json.push(b"\n");
+            rows += 1;
+        }
+        Ok(rows)
     }
 }
 
-fn read_metadata(storage: &impl ChunkReader) -> parquet::errors::Result<ParquetMetaData> {
-    let reader = ParquetMetaDataReader::new().with_offset_index_policy(PageIndexPolicy::Optional);
-    let metadata = reader.parse_and_finish(storage)?;
-    let mut counts = metadata.row_groups().iter().map(RowGroupMetaData::num_rows);
-    if counts.try_fold(0, |sum: i64, rows| sum.checked_add(rows).filter(|_| rows >= 0))
-        != Some(metadata.file_metadata().num_rows())
-    {
-        return Err(damage("its counts of rows disagree"));
-    }
-    Ok(metadata)
-}
-
-fn rows_in(group: &RowGroupMetaData) -> usize {
-    usize::try_from(group.num_rows()).unwrap_or(0)
+/// Reads JSON Lines that stand for the rows of a chunk after the first `before`.
+fn read_spelled<P: Puzzle>(
+    reader: &mut Reader<'_>,
+    lines: &mut Buffer,
+    before: u64,
+    on: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let len = lines.len();
+    lines.push(&[b' '; 2 * Grid::SLACK]);
+    let chunk =
+        Chunk { padded: lines, len, known: len, is_last: true, is_stream: false, offset: 0, copy: None };
+    let read = reader.read::<P>(&JSON_LINES, &chunk, &mut |mut event| {
+        match &mut event {
+            Event::Fault(Fault::Board { line, .. } | Fault::Field { line: Some(line), .. }) => {
+                *line += before;
+            }
+            Event::Boards(_, fields) => fields.places.shift(before),
+            Event::Fault(_) => {}
+        }
+        on(event)
+    });
+    read.map_continue(drop)
 }
 
 fn expect_rows(
     columns: &mut [Column],
     rows: usize,
-    take: impl Fn(&mut Column) -> parquet::errors::Result<usize>,
-) -> parquet::errors::Result<()> {
+    take: impl Fn(&mut Column) -> Result<usize>,
+) -> Result<()> {
     columns.iter_mut().try_for_each(|column| {
         (take(column)? == rows)
             .then_some(())
             .ok_or_else(|| damage("a column has not the rows that it should"))
     })
-}
-
-/// A column's name as bitfall spells it, if it means something to bitfall.
-fn known_name(name: &str) -> Option<&'static str> {
-    BOARD_COLUMNS
-        .into_iter()
-        .chain(Field::ALL.map(Field::name))
-        .find(|known| known.eq_ignore_ascii_case(name))
-}
-
-/// Whether a column must be decoded. One that the output will refuse must, as it may hold only nulls.
-fn is_wanted(name: &str, is_known: bool, selection: &Selection) -> bool {
-    match Field::ALL.into_iter().find(|field| field.name() == name) {
-        Some(field) => selection.known[field as usize] != Fate::Drop,
-        None => is_known || selection.keeps_other(name.as_bytes()) != Ok(false),
-    }
 }

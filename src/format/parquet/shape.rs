@@ -9,6 +9,7 @@ use parquet::schema::types::Type;
 use super::column::Column;
 use super::spell::push_serialized;
 use crate::buffer::Buffer;
+use crate::format::jsonl::Key;
 
 /// A field at any depth.
 pub(super) struct Node {
@@ -28,8 +29,13 @@ enum Shape {
 
 /// A named field.
 pub(super) struct Member {
-    /// As `"name":`.
-    key: Buffer,
+    pub(super) name: String,
+    /// The name as JSON.
+    pub(super) key: Buffer,
+    /// See [`Key::named`].
+    pub(super) known: Option<(Key, u8)>,
+    /// How many lists are around its values, unless it holds a struct.
+    lists: Option<usize>,
     node: Node,
 }
 
@@ -42,8 +48,29 @@ impl Member {
     pub(super) fn new(name: &str, field: &Type, depth: Depth, next_column: &mut usize) -> Self {
         let mut key = Buffer::default();
         push_serialized(name, &mut key);
-        key.push(b":");
-        Self { key, node: Node::new(field, depth, next_column) }
+        let node = Node::new(field, depth, next_column);
+        Self { name: name.into(), key, known: Key::named(name.as_bytes()), lists: node.lists(), node }
+    }
+
+    /// Its column, if that is just values within `depth` lists.
+    #[inline]
+    pub(super) fn lists<'c>(&self, depth: usize, columns: &'c mut [Column]) -> Option<&'c mut Column> {
+        columns.get_mut(self.node.columns.start).filter(|_| self.lists == Some(depth))
+    }
+
+    /// Steps over the next value if it is null.
+    #[inline]
+    pub(super) fn skip_null(&self, columns: &mut [Column]) -> bool {
+        let is_null = self.node.definition(columns) < self.node.defined;
+        if is_null {
+            self.node.pass(columns);
+        }
+        is_null
+    }
+
+    /// Writes the next value as JSON.
+    pub(super) fn write(&self, columns: &mut [Column], out: &mut Buffer) -> Result<()> {
+        self.node.write(columns, out)
     }
 
     /// Writes the next value of each member as an object. With `skips_nulls`, those are left out.
@@ -55,13 +82,13 @@ impl Member {
     ) -> Result<()> {
         out.push(b"{");
         let start = out.len();
-        for Self { key, node } in members {
-            if skips_nulls && node.definition(columns) < node.defined {
-                node.pass(columns);
+        for member in members {
+            if skips_nulls && member.skip_null(columns) {
                 continue;
             }
-            out.push(key);
-            node.write(columns, out)?;
+            out.push(&member.key);
+            out.push(b":");
+            member.write(columns, out)?;
             out.push(b",");
         }
         out.set_len(start.max(out.len() - 1));
@@ -110,6 +137,14 @@ impl Node {
         Self { defined, columns: self.columns.clone(), shape: Shape::List(repeated + 1, self.into()) }
     }
 
+    fn lists(&self) -> Option<usize> {
+        match &self.shape {
+            Shape::Value => Some(0),
+            Shape::List(_, item) => Some(item.lists()? + 1),
+            Shape::Struct(_) => None,
+        }
+    }
+
     /// A struct without fields has no column, and reads as null.
     #[inline]
     fn definition(&self, columns: &[Column]) -> i16 {
@@ -129,21 +164,15 @@ impl Node {
             return Ok(());
         }
         let (repetition, item) = match &self.shape {
-            Shape::Value => return columns[first].write(1, out),
+            Shape::Value => return columns[first].write(out),
             Shape::Struct(members) => return Member::write_all(members, false, columns, out),
             Shape::List(repetition, item) => (*repetition, item),
         };
         out.push(b"[");
-        if matches!(item.shape, Shape::Value)
-            && let Some(len) = columns[first].full_list(repetition, item.defined)
-        {
-            columns[first].write(len, out)?;
-        } else {
+        item.write(columns, out)?;
+        while columns[first].repetition() == repetition {
+            out.push(b",");
             item.write(columns, out)?;
-            while columns[first].repetition() == repetition {
-                out.push(b",");
-                item.write(columns, out)?;
-            }
         }
         out.push(b"]");
         Ok(())

@@ -1,4 +1,4 @@
-//! Parquet's values as JSON.
+//! What Parquet's values stand for, and how they are spelled as JSON.
 
 use parquet::basic::{ConvertedType, LogicalType, Type as Physical};
 use parquet::data_type::{ByteArray, FixedLenByteArray};
@@ -53,8 +53,18 @@ impl Style {
 }
 
 /// A value as the library decodes it.
-pub(super) trait Spell {
+pub(super) trait Decoded {
     fn spell(&self, style: Style, column: &ColumnDescPtr, out: &mut Buffer) -> Result<()>;
+
+    /// The value, if it is a whole number and not negative.
+    fn integer(&self) -> Option<u64> {
+        None
+    }
+
+    /// The bytes of a string.
+    fn text(&self) -> Option<&[u8]> {
+        None
+    }
 
     /// The value cut down to a byte, and whether that is all of it.
     fn narrow(&self) -> (u8, bool) {
@@ -64,7 +74,7 @@ pub(super) trait Spell {
 
 macro_rules! spell_integer {
     ($type:ty, $convert:path) => {
-        impl Spell for $type {
+        impl Decoded for $type {
             #[inline]
             fn spell(&self, style: Style, column: &ColumnDescPtr, out: &mut Buffer) -> Result<()> {
                 match style {
@@ -73,6 +83,10 @@ macro_rules! spell_integer {
                     _ => push_described(&$convert(column, *self), column, out),
                 }
                 Ok(())
+            }
+
+            fn integer(&self) -> Option<u64> {
+                (*self).try_into().ok()
             }
 
             #[inline(always)]
@@ -87,9 +101,9 @@ spell_integer!(i64, Field::convert_int64);
 
 macro_rules! spell_float {
     ($type:ty) => {
-        impl Spell for $type {
+        impl Decoded for $type {
             fn spell(&self, style: Style, _: &ColumnDescPtr, out: &mut Buffer) -> Result<()> {
-                if style == Style::Whole && self.fract() == 0.0 && self.abs() < 1e18 {
+                if style == Style::Whole && is_whole(f64::from(*self)) {
                     out.push(itoa::Buffer::new().format(*self as i64).as_bytes());
                 } else if self.is_infinite() {
                     // JSON has no infinity, but parsers round these to it.
@@ -98,6 +112,10 @@ macro_rules! spell_float {
                     push_serialized(self, out);
                 }
                 Ok(())
+            }
+
+            fn integer(&self) -> Option<u64> {
+                is_whole(f64::from(*self)).then(|| (*self as i64).integer())?
             }
 
             #[inline(always)]
@@ -111,15 +129,24 @@ macro_rules! spell_float {
 spell_float!(f32);
 spell_float!(f64);
 
-impl Spell for bool {
+fn is_whole(number: f64) -> bool {
+    number.fract() == 0.0 && number.abs() < 1e18
+}
+
+impl Decoded for bool {
     fn spell(&self, _: Style, _: &ColumnDescPtr, out: &mut Buffer) -> Result<()> {
         push_serialized(self, out);
         Ok(())
     }
 }
 
-impl Spell for ByteArray {
+impl Decoded for ByteArray {
     #[inline]
+    fn text(&self) -> Option<&[u8]> {
+        Some(self.data())
+    }
+
+    #[expect(clippy::needless_bitwise_bool, reason = "without branches, the loop runs on vectors")]
     fn spell(&self, style: Style, column: &ColumnDescPtr, out: &mut Buffer) -> Result<()> {
         let bytes = self.data();
         let is_bare = |byte: u8| (b' '..0x80).contains(&byte) & (byte != b'"') & (byte != b'\\');
@@ -138,7 +165,7 @@ impl Spell for ByteArray {
     }
 }
 
-impl Spell for FixedLenByteArray {
+impl Decoded for FixedLenByteArray {
     fn spell(&self, style: Style, column: &ColumnDescPtr, out: &mut Buffer) -> Result<()> {
         ByteArray::spell(self, style, column, out)
     }
