@@ -1,6 +1,6 @@
 //! What an input may be wrapped in. Each wrapping is recognised by its first bytes.
 
-use std::io::{self, Read};
+use std::io;
 
 use encoding_rs_io::DecodeReaderBytes;
 
@@ -62,13 +62,9 @@ pub(super) fn unwrap<'a>(file: &str, mut opened: Opened<'a>) -> Result<Contents<
             break;
         };
         opened = Opened::Streamed(match container {
-            Container::Utf16 => {
-                Stream::decoding(opened, |bytes| Ok(boxed(DecodeReaderBytes::new(bytes)))).map_err(failed)?
-            }
+            Container::Utf16 => Stream::decoding(opened, DecodeReaderBytes::new),
             #[cfg(feature = "compression")]
-            Container::Compressed(compression) => {
-                Stream::decoding(opened, |bytes| compression.decoder(bytes).map(boxed)).map_err(failed)?
-            }
+            Container::Compressed(compression) => super::unpack::unpack(compression, opened),
             #[cfg(not(feature = "compression"))]
             Container::Compressed(_) => {
                 return Err(Error::NotBuilt { file: file.into(), feature: "compression" });
@@ -80,8 +76,4 @@ pub(super) fn unwrap<'a>(file: &str, mut opened: Opened<'a>) -> Result<Contents<
         });
     }
     Ok(Contents::Bytes(opened))
-}
-
-fn boxed<'a>(reader: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
-    Box::new(reader)
 }

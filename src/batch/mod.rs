@@ -29,6 +29,8 @@ pub(crate) mod sink;
 mod source;
 pub(crate) mod stage;
 mod stream;
+#[cfg(feature = "compression")]
+mod unpack;
 pub(crate) mod writer;
 
 pub use export::{Convert, Solve};

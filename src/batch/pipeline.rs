@@ -63,8 +63,7 @@ impl<W, C, R: Send, E: Send> Pipeline<'_, W, C, R, E> {
 
         let mut worker = new_worker();
         if serve(&mut worker, SOLO_CHUNKS, 1).is_some() {
-            let threads =
-                threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+            let threads = thread_count(threads);
             // If the system has no threads to spare, the result is the same without them.
             let helpers =
                 (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build());
@@ -80,8 +79,13 @@ impl<W, C, R: Send, E: Send> Pipeline<'_, W, C, R, E> {
     }
 }
 
+/// See [`Pipeline::threads`].
+pub(super) fn thread_count(threads: Option<NonZero<usize>>) -> usize {
+    threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+}
+
 /// A panic stops the job and is passed on, so a poisoned lock needs no handling of its own.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -140,7 +140,7 @@ impl Pass<'_> {
             let (bytes, start) = source.confine(&mut cutter, range)?;
             ledger.start_at(start, bytes, cutter.line_end());
         }
-        let has_enough = self.has_enough;
+        let (has_enough, decode_ahead) = (self.has_enough, source.decode_ahead(self.job.threads));
         self.read_chunks(
             puzzle,
             ledger,
@@ -149,6 +149,7 @@ impl Pass<'_> {
             |buffer, span, reader, on| {
                 let chunk = span.chunk(mapping, copy.as_ref().map(|copy| copy as _), buffer);
                 let lines = with_puzzle!(puzzle, P => reader.read::<P>(dialect, &chunk, on));
+                decode_ahead.as_ref().inspect(|decode| decode(chunk.len));
                 Ok((span.stored, lines.continue_value().unwrap_or(0)))
             },
         )

@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io;
+use std::num::NonZero;
 use std::ops::Range;
 
 use super::mapping::{Copier, Mapping};
+use super::pipeline::thread_count;
 use super::stream::{AnyReader, Stream};
 use crate::buffer::Buffer;
 use crate::cause::MAX_RECORD;
@@ -104,6 +106,13 @@ impl<'s, 'a> Source<'s, 'a> {
 
     pub(super) fn mapping(&self) -> Option<&'s Mapping> {
         if let Supply::Mapped(mapping) = self.supply { Some(mapping) } else { None }
+    }
+
+    /// What each of several threads should do after a chunk of some length, if the input is compressed.
+    pub(super) fn decode_ahead(&self, threads: Option<NonZero<usize>>) -> Option<impl Fn(usize) + use<>> {
+        let Supply::Streamed(stream) = &self.supply else { return None };
+        let (decode, threads) = (stream.decode_ahead.clone()?, thread_count(threads));
+        (threads > 1).then_some(move |len| decode(len, threads))
     }
 
     /// The bytes at hand, and whether the input ends with them.

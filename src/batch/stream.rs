@@ -23,7 +23,12 @@ pub(super) struct Stream<'a> {
     tally: Option<Tally>,
     /// A copy of the error that has ended it.
     failure: Option<io::Error>,
+    pub(super) decode_ahead: Option<DecodeAhead>,
 }
+
+/// Lets any thread share in decoding a stream. It takes the bytes that the thread has used up, and the
+/// number of threads.
+pub(super) type DecodeAhead = Arc<dyn Fn(usize, usize) + Send + Sync>;
 
 pub(super) type AnyReader<'a> = Box<dyn Read + Send + 'a>;
 
@@ -45,18 +50,26 @@ impl<'a> Stream<'a> {
     }
 
     /// What `decoder` makes of an input. Decoders return little at a time, so the stream is steady.
-    pub(super) fn decoding(
+    pub(super) fn decoding<R: Read + Send + 'a>(
         input: Opened<'a>,
-        decoder: impl FnOnce(AnyReader<'a>) -> io::Result<AnyReader<'a>>,
-    ) -> io::Result<Self> {
-        let tally = if let Opened::Streamed(stream) = &input { stream.tally() } else { None };
+        decoder: impl FnOnce(AnyReader<'a>) -> R,
+    ) -> Self {
+        let (tally, decode_ahead) = match &input {
+            Opened::Streamed(stream) => (stream.tally(), stream.decode_ahead.clone()),
+            Opened::Mapped(_) => (None, None),
+        };
         let mut bytes = input.into_reader();
         let is_stored = tally.is_none();
         let tally = tally.unwrap_or_default();
         if is_stored {
             bytes = Box::new(Counted(bytes, tally.clone()));
         }
-        Ok(Self { is_steady: true, tally: Some(tally), ..Self::from_reader(decoder(bytes)?) })
+        Self {
+            is_steady: true,
+            tally: Some(tally),
+            decode_ahead,
+            ..Self::from_reader(Box::new(decoder(bytes)))
+        }
     }
 
     pub(super) fn tally(&self) -> Option<Tally> {
@@ -90,6 +103,7 @@ impl<'a> Stream<'a> {
             was_last_read_full: false,
             tally: None,
             failure: None,
+            decode_ahead: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Parquet, the CSV writer, compression and UTF-16.
+//! What tables and compressed files have in common, the CSV writer, compression and UTF-16.
 
 #![cfg(feature = "parquet")]
 
@@ -6,20 +6,20 @@ use std::fs;
 use std::io::{Read, Write};
 use std::sync::Mutex;
 
-use bitfall::{Blocks, Convert, Error, Format, Friends, Input, Job, Output, Solve, Unheld};
+use bitfall::{Blocks, Convert, Error, Format, Friends, Input, Job, Unheld};
 
 use crate::common::{self, Draw};
 use crate::{convert, file, jobs, solve, stream, trickle};
 
-const FRIENDS: &str = include_str!("../../data/friends.jsonl");
-const BLOCKS: &str = include_str!("../../data/blocks.jsonl");
+pub const FRIENDS: &str = include_str!("../../data/friends.jsonl");
+pub const BLOCKS: &str = include_str!("../../data/blocks.jsonl");
 
-fn text<'a>(input: impl Into<Input<'a>>, format: Format) -> String {
+pub fn text<'a>(input: impl Into<Input<'a>>, format: Format) -> String {
     String::from_utf8(convert(&Job::new(), input, format).unwrap()).unwrap()
 }
 
 /// A file that pyarrow, pandas, polars or `datasets` wrote.
-fn case(name: &str) -> Vec<u8> {
+pub fn case(name: &str) -> Vec<u8> {
     fs::read(format!("{}/tests/cases/parquet/{name}.parquet", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
@@ -49,21 +49,6 @@ fn unheld(records: &str, format: Format) -> Unheld {
 }
 
 #[test]
-fn parquet_gives_back_every_record_on_every_back_end() {
-    fn check<P: Draw>() {
-        let records = common::jsonl(&common::boards::<P>(0, 150, 64));
-        let parquet = convert(&Job::new(), stream(&records), Format::Parquet).unwrap();
-        for job in jobs() {
-            assert!(convert(&job, &file(&records), Format::Parquet).unwrap() == parquet, "{job:?}");
-            assert!(convert(&job, &file(&parquet), Format::Jsonl).unwrap() == records.as_bytes(), "{job:?}");
-        }
-        assert!(text(trickle(&parquet, 3000), Format::Jsonl) == records);
-    }
-    check::<Friends>();
-    check::<Blocks>();
-}
-
-#[test]
 fn bytes_depend_neither_on_threads_nor_on_how_the_input_arrives() {
     let records = common::jsonl(&common::boards::<Friends>(2, 100, 40)).repeat(130);
     assert!(records.len() > 6 << 20);
@@ -72,93 +57,6 @@ fn bytes_depend_neither_on_threads_nor_on_how_the_input_arrives() {
         let bytes = saved(&alone, &input, name);
         assert!(saved(&crowd, trickle(records.as_bytes(), 100_000), name) == bytes, "{name}");
         assert!(convert(&crowd, &file(bytes), Format::Jsonl).unwrap() == records.as_bytes(), "{name}");
-    }
-}
-
-#[test]
-fn parquet_from_other_tools_reads_as_the_same_records() {
-    for (name, records) in [
-        ("friends-pandas", FRIENDS),
-        ("friends-datasets", FRIENDS),
-        ("blocks-polars", BLOCKS),
-        ("blocks-gzip-v2-required", BLOCKS),
-        ("blocks-lz4-floats", BLOCKS),
-    ] {
-        assert_eq!(text(&file(case(name)), Format::Jsonl), records, "{name}");
-    }
-}
-
-#[test]
-fn threads_share_one_large_row_group() {
-    let expected: Vec<u16> = (0..40_000).map(|row| if row % 3 == 0 { 2 } else { 3 }).collect();
-    let (job, input) = (Job::new().threads(3), file(case("one-group")));
-    assert_eq!(job.answers(&input).unwrap(), expected);
-    let records = String::from_utf8(convert(&job, &input, Format::Jsonl).unwrap()).unwrap();
-    assert!((0..40_000).zip(records.lines()).all(|(id, line)| line.starts_with(&format!("{{\"id\":{id},"))));
-}
-
-#[test]
-fn other_parquet_columns_are_carried_as_json_or_refused() {
-    let fields = case("fields");
-    let refusal = convert(&Job::new(), stream(&fields), Format::Jsonl);
-    assert!(
-        matches!(refusal, Err(Error::Unheld { unheld: Unheld::Opaque { field }, .. }) if field == "image")
-    );
-    assert_eq!(Job::new().answers(stream(&fields)).unwrap(), [4, 0, 0]);
-
-    let mut records = Vec::new();
-    let to_jsonl = Convert::to(Output::writer("memory", &mut records), Format::Jsonl).drop_field("image");
-    Job::new().convert([stream(&fields)], to_jsonl).unwrap();
-    let expected = concat!(
-        r#"{"id":"a\"b","m":2,"n":2,"board":["AA","AA"],"answer":4,"ok":true,"score":1.0,"#,
-        r#""big":18446744073709551615,"tags":["x",null],"meta":{"k":-1,"v":[[1,300],[]]},"#,
-        r#""pairs":[{"key":"p","value":1},{"key":"q","value":2}],"when":"2024-02-29 12:30:00.000000","#,
-        r#""day":"1999-12-31","price":-0.05,"raw":{"a":[1]}}"#,
-        "\n",
-        r#"{"id":"é\n","m":1,"n":1,"board":["A"],"score":null,"big":0,"tags":[],"#,
-        r#""meta":{"k":null,"v":null},"pairs":[],"price":14.00}"#,
-        "\n",
-        r#"{"m":1,"n":2,"board":["AB"],"answer":0.5,"ok":false,"score":-1e999}"#,
-        "\n",
-    );
-    assert_eq!(String::from_utf8(records).unwrap(), expected);
-}
-
-#[test]
-fn parquet_keeps_fields_of_every_type() {
-    let record = |fields: &str| format!("{{\"board\":[[0]]{fields}}}\n");
-    let flags = (0..20).map(|row| record(&format!(",\"flag\":{}", row % 3 == 0)));
-    let records =
-        record(r#","answer":"none","text":"=\"é\n","score":0.5,"hash":18446744073709551615,"any":1"#)
-            + &record(r#","text":"","score":-2.0,"hash":1,"any":{"a":["b"]},"signed":-9223372036854775808"#)
-            + &flags.collect::<String>();
-    let parquet = convert(&Job::new(), stream(&records), Format::Parquet).unwrap();
-    assert_eq!(text(stream(&parquet), Format::Jsonl), records);
-}
-
-#[test]
-fn an_invalid_parquet_board_is_named_by_its_row() {
-    let (mut answers, rows) = (Vec::new(), Mutex::new(Vec::new()));
-    let keep_going = Solve::to(Output::writer("memory", &mut answers))
-        .keep_going(|board| rows.lock().unwrap().push((board.line, board.board)));
-    Job::new().solve([stream(&case("invalid"))], keep_going).unwrap();
-    assert_eq!(answers, ("1\n".to_owned() + &"invalid\n".repeat(5)).as_bytes());
-    assert_eq!(*rows.lock().unwrap(), [2, 3, 4, 5, 6].map(|row| (row, row)));
-
-    // Read as Block Game, every board is invalid, and the rows are counted past the first batch.
-    let parquet = convert(&Job::new(), stream(&"1 1\nA\n".repeat(3000)), Format::Parquet).unwrap();
-    rows.lock().unwrap().clear();
-    let keep_going = Solve::to(Output::writer("nowhere", std::io::sink()))
-        .keep_going(|board| rows.lock().unwrap().push((board.line, board.board)));
-    Job::new().puzzle(bitfall::PuzzleKind::Blocks).solve([stream(&parquet)], keep_going).unwrap();
-    assert!(rows.into_inner().unwrap().into_iter().eq((1..=3000).map(|row| (row, row))));
-}
-
-#[test]
-fn unreadable_parquet_is_refused_with_the_cause() {
-    for (name, cause) in [("no-board", "has no `board` column"), ("brotli", "compressed with BROTLI")] {
-        let error = Job::new().answers(stream(&case(name))).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
     }
 }
 
@@ -181,21 +79,6 @@ fn damage_is_an_error_and_changes_no_answer() {
 }
 
 #[test]
-fn damage_to_parquet_without_checksums_is_survived() {
-    let (job, rng) = (Job::new().threads(1), &mut common::Rng::new(0));
-    for whole in ["fields", "friends-pandas", "blocks-lz4-floats"].map(case) {
-        let refused = (0..400).filter(|_| {
-            let mut damaged = whole.clone();
-            damaged[rng.below(whole.len())] = rng.below(256) as u8;
-            let to_jsonl =
-                Convert::to(Output::writer("nowhere", std::io::sink()), Format::Jsonl).drop_field("image");
-            job.convert([stream(&damaged)], to_jsonl).is_err()
-        });
-        assert!(refused.count() > 40);
-    }
-}
-
-#[test]
 fn wrappings_are_recognised_from_the_content() {
     let utf16 = |order: fn(u16) -> [u8; 2]| -> Vec<u8> {
         format!("\u{feff}{FRIENDS}").encode_utf16().flat_map(order).collect()
@@ -211,6 +94,55 @@ fn wrappings_are_recognised_from_the_content() {
     ] {
         assert_eq!(text(&file(&bytes), Format::Jsonl), FRIENDS);
         assert_eq!(text(trickle(&bytes, 1), Format::Jsonl), FRIENDS);
+    }
+}
+
+/// Where each archive of a file that bitfall wrote ends, going by the lengths that they state.
+fn archive_ends(bytes: &[u8]) -> Vec<usize> {
+    let next = |&end: &usize| match &bytes[end..] {
+        [] => None,
+        member @ [0x1f, ..] => Some(end + 1 + usize::from(u16::from_le_bytes([member[16], member[17]]))),
+        frame => Some(end + zstd::zstd_safe::find_frame_compressed_size(frame).unwrap()),
+    };
+    std::iter::successors(Some(0), next).skip(1).collect()
+}
+
+#[test]
+fn threads_that_share_archives_read_what_one_decoder_would() {
+    let boards = common::boards::<Friends>(2, 100, 40);
+    let (records, answers) = (common::jsonl(&boards).repeat(200), common::answers(&boards).repeat(200));
+    assert!(records.len() > 9 << 20);
+    let crowd = Job::new().threads(4);
+    for (name, foreign) in [("a.jsonl.gz", gzip(FRIENDS)), ("a.jsonl.zst", zstd(FRIENDS))] {
+        let whole = saved(&crowd, stream(&records), name);
+        let ends = archive_ends(&whole);
+        assert!(ends.len() > 9 && ends.last() == Some(&whole.len()), "{name}");
+        let expected = [answers.clone(), crowd.answers(stream(FRIENDS)).unwrap(), answers.clone()].concat();
+        assert!(crowd.answers(&file([&*whole, &foreign, &whole].concat())).unwrap() == expected, "{name}");
+
+        // An archive that states no length leaves all that follows it to one decoder.
+        let unmeasured =
+            if name.ends_with("gz") { gzip("") } else { b"\x28\xb5\x2f\xfd\0\0\x01\0\0".to_vec() };
+        let end = ends[ends.len() * 9 / 10];
+        let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 1], &whole[at + 1..]].concat();
+        for damaged in [flipped(end - 1), flipped(end - 3), flipped(end + 1), whole[..end + 30].to_vec()] {
+            let [(shared, error), (alone, expected)] = [damaged.clone(), [&*unmeasured, &damaged].concat()]
+                .map(|bytes| solve(&crowd, stream(&bytes)));
+            assert!(matches!(error, Some(Error::Read { .. })), "{name}: {error:?}");
+            assert_eq!(error.map(|error| error.to_string()), expected.map(|error| error.to_string()));
+            assert!(!shared.is_empty() && shared == alone && answers.starts_with(&shared), "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_stated_length_of_a_gzip_member_is_only_a_hint() {
+    let (job, records) = (Job::new(), FRIENDS.repeat(200));
+    let (whole, answers) =
+        (saved(&job, stream(&records), "a.jsonl.gz"), job.answers(stream(&records)).unwrap());
+    for length in [0, 3, 17, 30, archive_ends(&whole)[0] as u16, u16::MAX] {
+        let forged = [&whole[..16], &length.to_le_bytes(), &whole[18..]].concat();
+        assert_eq!(job.answers(stream(&forged)).unwrap(), answers, "{length}");
     }
 }
 

@@ -11,6 +11,7 @@ mod generate;
 mod kernels;
 mod mutation;
 mod packed;
+mod parquet;
 mod pitfalls;
 mod second_reader;
 mod shards;
