@@ -1,5 +1,6 @@
 //! JSON Lines: an object a line, with the board in `board`.
 
+mod blanks;
 mod fast;
 pub(super) mod objects;
 mod plain;

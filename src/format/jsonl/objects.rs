@@ -1,5 +1,6 @@
 //! JSON objects that are not one to a line: an array of them, or pretty-printed ones.
 
+use super::blanks::compact_fast;
 use super::plain::read_object;
 use super::{compact, read_fast, string_len};
 use crate::format::detect::Spelling;
@@ -47,6 +48,9 @@ pub(in crate::format) fn spelling_at(lines: Lines<'_>) -> Result<Option<Spelling
 
 /// The length of the object that starts `json`, if it is closed.
 fn object_len(json: &[u8]) -> Option<usize> {
+    if let Some(len) = flat_object_len(json) {
+        return Some(len);
+    }
     let (mut at, mut depth) = (0, 0_usize);
     loop {
         at += memchr::memchr3(b'"', b'{', b'}', &json[at..])?;
@@ -57,6 +61,14 @@ fn object_len(json: &[u8]) -> Option<usize> {
             _ => (at, depth) = (at + 1, depth - 1),
         }
     }
+}
+
+/// The same without a step for each string, if the object holds no brace and no escape.
+fn flat_object_len(json: &[u8]) -> Option<usize> {
+    let end = 1 + memchr::memchr3(b'}', b'{', b'\\', json.get(1..)?)?;
+    // No string outlasts its line.
+    let line = &json[memchr::memrchr(b'\n', &json[..end]).unwrap_or(0)..end];
+    (json[end] == b'}' && memchr::memchr_iter(b'"', line).count().is_multiple_of(2)).then_some(end + 1)
 }
 
 /// The length of what may stand between objects: the punctuation of an array, comments and a Markdown fence.
@@ -105,8 +117,10 @@ pub(in crate::format) fn read<P: Puzzle>(
         Err(stop) => return give_up(stop, lines),
     };
     let mut line = std::mem::take(&mut reader.scratch);
-    line.clear();
-    compact(object.text, &mut line);
+    if !compact_fast(reader.backend, object.text, &mut line) {
+        line.clear();
+        compact(object.text, &mut line);
+    }
     let len = line.len();
     line.push(b'\n');
     line.resize(len + 2 * Grid::SLACK, b' ');
