@@ -8,6 +8,7 @@ mod cells;
 mod chunk;
 pub(crate) mod compression;
 pub(crate) mod csv;
+mod cutter;
 mod decimal;
 mod detect;
 pub(crate) mod fields;
@@ -33,8 +34,9 @@ mod window;
 use std::fmt;
 use std::path::Path;
 
-pub(crate) use chunk::{Chunk, CopyAt, Cutter};
+pub(crate) use chunk::{Chunk, CopyAt};
 use compression::Compression;
+pub(crate) use cutter::Cutter;
 pub(crate) use detect::{Detected, Dialect, Patience, detect};
 pub(crate) use reader::{Event, Fault, Reader};
 

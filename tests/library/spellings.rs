@@ -91,6 +91,37 @@ fn how_a_damaged_case_arrives_changes_nothing() {
     }
 }
 
+/// A chunk may end after two lines that are lists, without the lines above them having been read.
+#[test]
+fn no_statement_is_cut_at_a_list_on_a_line_of_its_own() {
+    const LISTS: [&str; 5] = ["['AA', 'AA']", "[[7,0,0],[7,7,7]]", "['A', 'A']", "['A A', 'A A']", "['AA']"];
+    const CODE: [&str; 12] = [
+        "[",
+        "]",
+        "solution(2, 3,",
+        ") == 4",
+        "['AB', /*",
+        "*/ 'AB']",
+        "'AB',",
+        "array(",
+        "m, n = 3, 3",
+        "#",
+        "",
+        "2 2",
+    ];
+    let (job, rng) = (Job::new().threads(1), &mut Rng::new(14));
+    for _ in 0..2000 {
+        let mut line = |_| match rng.below(4) {
+            0 => rng.pick(&CODE),
+            1 => rng.pick(&LISTS),
+            _ => rng.pick(&LISTS[..2]),
+        };
+        let text = format!("{}\n{}\nend", LISTS[0], (0..12).map(&mut line).collect::<Vec<_>>().join("\n"));
+        let whole = keep_going(&job, stream(&text));
+        assert_eq!(keep_going(&job, trickle(text.as_bytes(), 1 + rng.below(60))), whole, "{text}");
+    }
+}
+
 fn json<P: Puzzle>(board: &Board<P>) -> String {
     match P::KIND {
         PuzzleKind::Friends => format!("[\"{}\"]", common::rows(board, "").join("\",\"")),
@@ -125,6 +156,8 @@ fn spellings<P: Puzzle>() -> Vec<Spelling<P>> {
         ("", |_, board| common::rows(board, " ").join("/") + "\n", ""),
         ("", |_, board| format!("assert solution({}) == 1\n", json(board).replace('"', "'")), ""),
         ("[", |_, board| json(board) + ", ", "]\n"),
+        ("", |_, board| json(board) + "\n", ""),
+        ("", |_, board| json(board).replace('"', "'").replace(',', ", ") + "\r\n", ""),
     ]
 }
 
@@ -214,8 +247,8 @@ fn check_against_plain<P: Draw>((start, spell, _): Spelling<P>, spaces: usize, r
 fn check_fast_readers<P: Draw>() {
     let spellings = spellings::<P>();
     check_against_plain(spellings[0], 9, 300);
-    for bare in [7, 9] {
-        check_against_plain(spellings[bare], 1 << 16, 60);
+    for lines in [7, 9, 12, 13] {
+        check_against_plain(spellings[lines], 1 << 16, 60);
     }
 }
 

@@ -7,7 +7,7 @@ use super::beside::Beside;
 use super::literal::Literal;
 use super::meant::Lead;
 use super::token::{Text, Token};
-use super::{notes, stray};
+use super::{listing, notes, stray};
 use crate::format::cells::{Cells, check_sides};
 use crate::format::fields::Field;
 use crate::format::lines::{Lines, Stop};
@@ -136,6 +136,9 @@ pub(in crate::format) fn read<P: Puzzle>(
     reader: &mut Reader<'_>,
     lines: &mut Lines<'_>,
 ) -> Result<(), Fault> {
+    if listing::read_fast::<P>(reader, lines).is_some() {
+        return Ok(());
+    }
     let start = *lines;
     let found = match Found::next(lines) {
         Ok(found) => found,

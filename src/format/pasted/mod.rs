@@ -5,6 +5,7 @@
 
 mod beside;
 mod claim;
+pub(super) mod listing;
 pub(super) mod lists;
 mod literal;
 mod look;

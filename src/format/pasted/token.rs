@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::MAX_SIDE;
 
 /// The most bytes in a string or a comment. Past it, the quote or the marker is mere punctuation.
-const LONGEST: usize = 1024;
+pub(super) const LONGEST: usize = 1024;
 
 /// The most strings and comments with an opening bracket in them that one lexer steps over. Each such
 /// bracket is tried as a list of its own, which would otherwise read all the later ones again.
