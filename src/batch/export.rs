@@ -153,7 +153,7 @@ impl<'a> Export<'a> {
             .compressing_for(&self.output, self.answers.as_ref());
         let mut writer = Writer::open(self.output, self.answers, self.content.format(), feed.inputs())?;
         match feed.run(&stage, |origin, pages| writer.write(origin, pages)) {
-            Ok(summary) => writer.commit(summary).map(|()| summary),
+            Ok(summary) => writer.commit().map(|()| summary),
             Err(error) => Err(writer.abandon(error)),
         }
     }

@@ -81,7 +81,7 @@ impl<'a> Input<'a> {
         if let Origin::Path(path) = &self.origin { Some(path) } else { None }
     }
 
-    fn metadata(&self) -> Option<fs::Metadata> {
+    pub(super) fn metadata(&self) -> Option<fs::Metadata> {
         match &self.origin {
             Origin::Path(path) => fs::metadata(path).ok(),
             Origin::Stdin => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()).ok(),

@@ -4,6 +4,7 @@
 //! file | pipe  ->  chunks  ->  threads: read -> kernel -> format  ->  written in order
 //! ```
 
+pub(crate) mod byte_writer;
 mod container;
 pub(crate) mod export;
 pub(crate) mod feed;
@@ -19,6 +20,7 @@ mod parquet;
 pub mod parts;
 pub(crate) mod pipeline;
 pub(crate) mod records;
+mod replacement;
 pub(crate) mod scan;
 mod shard;
 pub(crate) mod share;

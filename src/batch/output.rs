@@ -53,8 +53,13 @@ impl<'a> Output<'a> {
         Self { name: name.into(), target: Target::Writer(Box::new(writer)) }
     }
 
+    /// The path that it was given as.
+    pub(super) fn file(&self) -> Option<&Path> {
+        if let Target::Path(path) = &self.target { Some(path) } else { None }
+    }
+
     pub(crate) fn compression(&self) -> Option<Compression> {
-        if let Target::Path(path) = &self.target { Compression::from_path(path) } else { None }
+        self.file().and_then(Compression::from_path)
     }
 
     /// Checks that records of this format, or else answers, can be written here.

@@ -49,7 +49,7 @@ impl<'a> RecordFile<'a> {
         backend: Backend,
     ) -> Result<Self> {
         let mut parts = match input.file().filter(|path| path.is_dir()) {
-            Some(folder) => JobFolder::list(folder)?.into_claims()?,
+            Some(folder) => JobFolder::list(folder)?.claims()?,
             None => vec![input],
         }
         .into_iter();

@@ -22,7 +22,7 @@ pub(super) fn shares(inputs: Vec<Input<'_>>, shard: Shard) -> Result<Vec<Share<'
     let mut files = Vec::new();
     for input in inputs {
         match input.file().filter(|path| path.is_dir()) {
-            Some(folder) => files.extend(JobFolder::list(folder)?.into_boards()?),
+            Some(folder) => files.extend(JobFolder::list(folder)?.boards()?),
             None => files.push(input),
         }
     }

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
 use super::output::Target;
-use crate::{Error, Output, Result};
+use super::replacement::{Replacement, resolve_new};
+use crate::{Error, Input, Output, Result};
 
 /// Regular files are written in pieces of this size. Linux then caches them in huge pages, which
 /// map several times faster.
@@ -24,28 +24,24 @@ pub(crate) struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    /// Opens an output, without touching what it holds yet.
-    pub(crate) fn open(Output { name, target }: Output<'a>) -> Result<Self> {
+    /// Opens an output, without touching what it holds yet. It may be none of `inputs`.
+    pub(crate) fn open(Output { name, target }: Output<'a>, inputs: &[&Input<'_>]) -> Result<Self> {
         let opened = match target {
+            // Opening it would wait for a reader, which is to be this job.
+            Target::Path(path) if is_fifo_among(&path, inputs) => {
+                return Err(Error::SameFile { file: name, is_input: true });
+            }
             Target::Path(path) => open_path(&path),
             Target::Stdout => Handle::stdout().and_then(open_in_place),
             Target::Writer(writer) => Ok((Channel::InPlace(writer), Identity::None)),
         };
-        match opened {
-            Ok((channel, identity)) => {
-                Ok(Self { name, channel, identity, piece: Vec::new(), is_empty: true })
-            }
-            Err(error) => Err(Error::Write { file: name, error }),
+        let (channel, identity) = opened.map_err(|error| Error::Write { file: name.clone(), error })?;
+        if let Identity::Existing(output) = &identity
+            && inputs.iter().flat_map(|input| input.identities()).any(|input| input == *output)
+        {
+            return Err(Error::SameFile { file: name, is_input: true });
         }
-    }
-
-    pub(crate) fn refuse_if_input(&self, input: &Handle) -> Result<()> {
-        match &self.identity {
-            Identity::Existing(output) if output == input => {
-                Err(Error::SameFile { file: self.name.clone(), is_input: true })
-            }
-            _ => Ok(()),
-        }
+        Ok(Self { name, channel, identity, piece: Vec::new(), is_empty: true })
     }
 
     pub(crate) fn refuse_if_same(&self, other: &Self) -> Result<()> {
@@ -94,7 +90,7 @@ impl<'a> Sink<'a> {
 impl Channel<'_> {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::Replacing(file) => file,
+            Self::Replacing(replacement) => &mut replacement.file,
             Self::InPlace(writer) => writer,
         }
     }
@@ -121,7 +117,7 @@ impl Write for Sink<'_> {
 }
 
 enum Channel<'a> {
-    Replacing(AtomicWriteFile),
+    Replacing(Replacement),
     InPlace(Box<dyn Write + Send + 'a>),
 }
 
@@ -139,7 +135,7 @@ fn open_path<'a>(path: &Path) -> io::Result<(Channel<'a>, Identity)> {
         Ok(file) => Handle::from_file(file)?,
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let path = resolve_new(path)?;
-            return Ok((Channel::Replacing(AtomicWriteFile::open(&path)?), Identity::New(path)));
+            return Ok((Channel::Replacing(Replacement::open(&path)?), Identity::New(path)));
         }
         Err(error) => return Err(error),
     };
@@ -151,7 +147,21 @@ fn open_path<'a>(path: &Path) -> io::Result<(Channel<'a>, Identity)> {
     if !existing.as_file().metadata()?.is_file() || names_descriptor(path) {
         return open_in_place(existing);
     }
-    Ok((Channel::Replacing(AtomicWriteFile::open(fs::canonicalize(path)?)?), Identity::Existing(existing)))
+    Ok((Channel::Replacing(Replacement::open(&fs::canonicalize(path)?)?), Identity::Existing(existing)))
+}
+
+#[cfg(unix)]
+fn is_fifo_among(path: &Path, inputs: &[&Input<'_>]) -> bool {
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+    let fifo =
+        |metadata: fs::Metadata| metadata.file_type().is_fifo().then(|| (metadata.dev(), metadata.ino()));
+    let output = fs::metadata(path).ok().and_then(fifo);
+    output.is_some() && inputs.iter().any(|input| input.metadata().and_then(fifo) == output)
+}
+
+#[cfg(not(unix))]
+fn is_fifo_among(_: &Path, _: &[&Input<'_>]) -> bool {
+    false
 }
 
 /// Whether a path such as `/dev/fd/3` stands for a file that is open already, and so must not be replaced.
@@ -166,18 +176,4 @@ fn open_in_place<'a>(handle: Handle) -> io::Result<(Channel<'a>, Identity)> {
     let file = handle.as_file().try_clone()?;
     let identity = if file.metadata()?.is_file() { Identity::Existing(handle) } else { Identity::None };
     Ok((Channel::InPlace(Box::new(file)), identity))
-}
-
-/// The full path of a file that does not exist yet, at the end of any symbolic links.
-fn resolve_new(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    let is_folder =
-        path.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()));
-    let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), is_folder) else {
-        return Err(io::ErrorKind::IsADirectory.into());
-    };
-    match fs::read_link(&path) {
-        Ok(target) => resolve_new(&folder.join(target)),
-        Err(_) => Ok(fs::canonicalize(folder)?.join(name)),
-    }
 }

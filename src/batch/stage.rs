@@ -58,13 +58,13 @@ pub(crate) struct Origin<'a> {
 }
 
 impl Origin<'_> {
-    /// For products that come from no input.
-    pub(crate) fn nowhere(puzzle: PuzzleKind) -> Self {
+    /// For boards that come from no input.
+    pub(crate) fn generated(puzzle: PuzzleKind, boards_before: u64) -> Self {
         Self {
             file: "<generated>",
             puzzle,
             is_awaited: false,
-            boards_before: 0,
+            boards_before,
             lines_before: 0,
             offset_of: &|_| None,
         }

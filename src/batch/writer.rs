@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::byte_writer::write_piece;
 use super::pages::Pages;
 use super::sink::Sink;
 use super::stage::Origin;
@@ -13,7 +14,7 @@ use crate::format::packed::Packer;
 use crate::format::parquet::Grouper;
 use crate::format::table::Schema;
 use crate::puzzle::with_puzzle;
-use crate::{Error, Format, Input, Output, PuzzleKind, Result, Summary};
+use crate::{Error, Format, Input, Output, PuzzleKind, Result};
 
 /// Writes pages out, in order.
 pub(crate) struct Writer<'a> {
@@ -41,14 +42,13 @@ impl<'a> Writer<'a> {
         main.check_can_take(format)?;
         answers.iter().try_for_each(|answers| answers.check_can_take(None))?;
         let compressions = [main.compression(), answers.as_ref().and_then(Output::compression)];
-        let (main, answers) = (Sink::open(main)?, answers.map(Sink::open).transpose()?);
+        let inputs: Vec<_> = inputs.iter().collect();
+        let main = Sink::open(main, &inputs)?;
+        let answers = answers.map(|answers| Sink::open(answers, &inputs)).transpose()?;
         answers.iter().try_for_each(|answers| answers.refuse_if_same(&main))?;
         if main.is_all_or_nothing() {
             // Nothing would be kept of the work before a missing input, so none is done.
-            inputs.iter().try_for_each(Input::check_exists)?;
-        }
-        for input in inputs.iter().flat_map(Input::identities) {
-            answers.iter().chain([&main]).try_for_each(|sink| sink.refuse_if_input(&input))?;
+            inputs.into_iter().try_for_each(Input::check_exists)?;
         }
         Ok(Self {
             main,
@@ -125,8 +125,8 @@ impl<'a> Writer<'a> {
         self.sinks().try_for_each(Sink::show)
     }
 
-    pub(crate) fn commit(mut self, summary: Summary) -> Result<()> {
-        if self.answers.is_some() && !self.has_answers && summary.boards > 0 {
+    pub(crate) fn commit(mut self) -> Result<()> {
+        if self.answers.is_some() && !self.has_answers && self.puzzle.is_some() {
             return Err(self.abandon(Error::NoAnswers));
         }
         self.start_table(&Schema::bare())?;
@@ -154,11 +154,4 @@ impl<'a> Writer<'a> {
 /// Writes whichever of the two has bytes.
 fn write_either(archive: &[u8], plain: &[u8], out: &mut impl Write) -> io::Result<()> {
     out.write_all(if archive.is_empty() { plain } else { archive })
-}
-
-/// Writes bytes that belong to no page.
-fn write_piece(compression: Option<Compression>, plain: &[u8], out: &mut impl Write) -> io::Result<()> {
-    let mut archive = Vec::new();
-    compression.inspect(|compression| compression.compress(plain, &mut archive));
-    write_either(&archive, plain, out)
 }

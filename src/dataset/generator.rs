@@ -232,8 +232,7 @@ impl<P: Puzzle> Run<'_, P> {
                 }
             },
             deliver: &mut |(product, boards)| {
-                let origin = Origin { boards_before: self.written, ..Origin::nowhere(P::KIND) };
-                product.deliver(origin)?;
+                product.deliver(Origin::generated(P::KIND, self.written))?;
                 self.written += std::mem::take(boards);
                 if let Picks::First(_) = picks {
                     self.passed = self.written;

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
 mod fingerprints;
 mod folder;
 mod generate;
@@ -29,11 +30,11 @@ mod recipe;
 mod stats;
 mod studio;
 
+pub use error::RecipeError;
 pub use folder::{Folder, Layout, LayoutError};
 pub use generate::Generate;
 #[cfg(all(feature = "stress", unix))]
 pub(crate) use plan::Plan;
-pub use plan::RecipeError;
 pub use recipe::Recipe;
 pub use stats::{Catch, Histogram, Stats};
 

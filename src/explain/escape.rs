@@ -1,15 +1,8 @@
-//! Keeps a user's text from becoming anything else.
+//! A user's text in a picture, a page or a report.
 
-/// The most characters of a user's text that are shown.
-const LONGEST: usize = 80;
-
-/// One short line, with an escape for whatever could move the cursor, reorder the line or hide.
-pub(super) fn one_line(text: &str) -> String {
-    let show = |character: char| {
-        if character.is_ascii_graphic() { character.into() } else { character.escape_debug().to_string() }
-    };
-    let ellipsis = text.chars().nth(LONGEST).map(|_| "...".into());
-    text.chars().take(LONGEST).map(show).chain(ellipsis).collect()
+/// The first `most` characters, and dots for any others.
+pub(crate) fn cut_short(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// Text for the content of an HTML or SVG element, or for an attribute in double quotes.

@@ -68,7 +68,7 @@ pub(super) fn find(job: &Job<'_>, input: Input<'_>, index: u64) -> Result<(Game,
 
 fn play<P: Puzzle>(job: &Job<'_>, batch: &KeptBatch, place: usize, index: u64) -> Result<Game, Cause> {
     let mut game = Game::play(&batch.board::<P>(job.backend, place)?).with_detail("index", index);
-    for (field, name) in [(Field::Id, "id"), (Field::Answer, "claimed answer")] {
+    for (field, name) in [(Field::Id, "id"), (Field::Answer, "answer in the input")] {
         game = match batch.fields.get(place, field) {
             Value::Absent => game,
             Value::Integer(integer) => game.with_detail(name, integer),
@@ -82,7 +82,7 @@ fn play<P: Puzzle>(job: &Job<'_>, batch: &KeptBatch, place: usize, index: u64) -
     Ok(game)
 }
 
-/// The stage that puts every batch aside, with its ids and claims.
+/// The stage that puts every batch aside, with its ids and answers.
 struct Shelve(Selection);
 
 impl Shelve {

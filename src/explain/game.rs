@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use super::escape::one_line;
+use super::escape::cut_short;
 use super::frame::{Cell, Frame};
 use super::palette::Palette;
 use super::{TextStyle, blocks, friends, html, svg, text};
 use crate::grid::Size;
+use crate::shell::printable;
 use crate::{Board, Outcome, Puzzle, PuzzleKind};
+
+/// The most characters that are shown of a detail's name or value.
+const LONGEST_DETAIL: usize = 80;
 
 /// A board played to its end, with a record of every round.
 #[derive(Clone)]
@@ -38,7 +42,9 @@ impl Game {
     /// escapes it, and cuts it short if it is long.
     #[must_use]
     pub fn with_detail(mut self, name: &str, value: impl fmt::Display) -> Self {
-        self.details.push(format!("{}: {}", one_line(name), one_line(&value.to_string())));
+        let [name, value] =
+            [name, &value.to_string()].map(|text| printable(&cut_short(text, LONGEST_DETAIL)));
+        self.details.push(format!("{name}: {value}"));
         self
     }
 
@@ -80,7 +86,7 @@ impl Game {
         )
     }
 
-    /// Each is one line, free of control characters.
+    /// Each is one [printable] line.
     pub(super) fn details(&self) -> &[String] {
         &self.details
     }

@@ -4,10 +4,8 @@ use std::path::Path;
 
 use super::TextStyle;
 use super::find::find;
-use crate::batch::formatter::Pages;
-use crate::batch::stage::Origin;
-use crate::batch::writer::Writer;
-use crate::{Cause, Error, Input, Job, Outcome, Output, Summary};
+use crate::batch::byte_writer::ByteWriter;
+use crate::{Cause, Error, Input, Job, Outcome, Output};
 
 /// A way of showing a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +87,7 @@ fn extent(boards: u64) -> String {
 }
 
 impl Job<'_> {
-    /// Shows one board of an input round by round, with its `id` and claimed `answer`. Reading
+    /// Shows one board of an input round by round, with its record's `id` and `answer`. Reading
     /// stops soon after that board.
     ///
     /// # Errors
@@ -113,18 +111,15 @@ impl Job<'_> {
         Explain { output, view, index }: Explain<'_>,
     ) -> Result<Explained, ExplainError> {
         let input = input.into();
-        let mut writer = Writer::open(output, None, None, std::slice::from_ref(&input))?;
+        let mut writer = ByteWriter::open(output, &[&input])?;
         let (game, has_more) = find(self, input, index)?;
         let shown = match view {
             View::Text(style) => game.text(style),
             View::Svg => game.svg(),
             View::Html => game.html(),
         };
-        let mut pages = Pages::default();
-        pages.main.push(shown.as_bytes());
-        let origin = Origin::nowhere(game.puzzle);
-        writer.write(origin, &mut pages)?;
-        writer.commit(Summary::default())?;
+        writer.pending.push(shown.as_bytes());
+        writer.commit()?;
         Ok(Explained { outcome: game.outcome(), has_more })
     }
 }

@@ -1,4 +1,4 @@
-//! What a shell command is allowed to read.
+//! What a shell command names, and so is allowed to read.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -8,6 +8,9 @@ use super::language::LANGUAGES;
 use super::sandbox::{Launch, search_path};
 use super::toolchain::{Toolchain, Toolchains, which};
 use crate::Error;
+
+/// What can stand between names within one word of a command.
+const JOINERS: [char; 7] = ['<', '|', ';', '&', '(', ')', '='];
 
 /// It may read `allowed`, the files that it names, and the toolchains of the programs that it names.
 pub(super) fn launch(
@@ -23,8 +26,7 @@ pub(super) fn launch(
         launch.readable.push(found);
     }
     let words = shlex::split(line).ok_or_else(|| StressError::Command("a quote is not closed".into()))?;
-    let parts =
-        words.iter().flat_map(|word| word.split(['<', '|', ';', '&', '(', ')', '=']).chain([word.as_str()]));
+    let parts = words.iter().flat_map(|word| word.split(JOINERS).chain([word.as_str()]));
     let mut real_folders = Vec::new();
     for part in parts {
         let path = PathBuf::from(part);
@@ -41,6 +43,22 @@ pub(super) fn launch(
     let path = env::join_paths(real_folders.into_iter().chain(env::split_paths(&search_path())));
     launch.environment.extend(path.ok().map(|path| ("PATH".into(), path)));
     Ok(launch)
+}
+
+/// The files that a command names, also in a script that it quotes.
+pub(super) fn named_files(line: &str) -> Vec<PathBuf> {
+    let is_file = |name: &&str| Path::new(name).is_file();
+    let is_joiner = |it: char| JOINERS.contains(&it);
+    let is_gap = |it: char| it.is_whitespace() || it == '\'' || it == '"';
+    let mut files = Vec::new();
+    for word in shlex::split(line).unwrap_or_default() {
+        let is_whole = Path::new(&word).is_file();
+        for part in word.split(|it| !is_whole && is_joiner(it)) {
+            let is_whole = is_file(&part);
+            files.extend(part.split(|it| !is_whole && is_gap(it)).filter(is_file).map(PathBuf::from));
+        }
+    }
+    files
 }
 
 /// A program on the `PATH`, or a language's that is named by its path, such as `.venv/bin/python`.

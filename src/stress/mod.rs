@@ -40,6 +40,7 @@ mod sandbox;
 mod search;
 mod session;
 mod shrink;
+mod site;
 mod solution;
 mod suite;
 mod toolchain;

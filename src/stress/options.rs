@@ -1,6 +1,7 @@
 //! How solutions are tested.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -39,7 +40,7 @@ pub struct Stress<'a> {
     pub(super) settings: Settings<'a>,
     pub(super) boards: Option<Input<'a>>,
     pub(super) reports: Vec<(Output<'a>, ReportFormat)>,
-    pub(super) suite: Option<(std::path::PathBuf, Format)>,
+    pub(super) suite: Option<(PathBuf, Format)>,
 }
 
 /// The options that every thread reads.
@@ -186,7 +187,7 @@ impl<'a> Stress<'a> {
 
     /// Also writes a smallest [`Suite`](super::Suite) that fails every wrong solution.
     #[must_use]
-    pub fn save_to(self, path: impl Into<std::path::PathBuf>, format: Format) -> Self {
+    pub fn save_to(self, path: impl Into<PathBuf>, format: Format) -> Self {
         Self { suite: Some((path.into(), format)), ..self }
     }
 

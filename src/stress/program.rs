@@ -7,10 +7,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::job::Site;
 use super::language::Language;
 use super::response::Fault;
 use super::sandbox::{Ending, Folder, Launch, Limits, Wiring};
+use super::site::Site;
 use super::solution::Kind;
 use super::toolchain::Toolchain;
 use super::{Solution, StressError, Verdict, command};

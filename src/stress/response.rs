@@ -5,13 +5,15 @@ use std::os::unix::process::ExitStatusExt;
 
 use super::Verdict;
 use super::sandbox::{Breach, Ending, Limits};
+use crate::explain::escape::cut_short;
 
 /// How much of a solution's output is shown.
 const SHOWN_LINES: usize = 24;
 const SHOWN_WIDTH: usize = 200;
 
 /// What a solution gave for a board.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
 pub enum Actual {
     /// A whole number.
     Number(i64),
@@ -134,7 +136,5 @@ fn first_lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 }
 
 fn cut(line: &str) -> String {
-    line.char_indices()
-        .nth(SHOWN_WIDTH)
-        .map_or_else(|| line.into(), |(end, _)| format!("{}...", &line[..end]))
+    cut_short(line, SHOWN_WIDTH)
 }

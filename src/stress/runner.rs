@@ -57,12 +57,8 @@ impl<'a, P: Puzzle> Runner<'a, P> {
         limits: Limits,
         goes_on: &mut GoesOn<'_>,
     ) -> Result<(usize, Response), StressError> {
-        let stride = match state {
-            State::Shared(stride) => Some(stride),
-            State::Renewed => Some(1),
-            State::Fresh => None,
-        };
-        if let (Some(source), Some(stride)) = (&self.program.source, stride) {
+        if let Some(source) = self.program.source.as_ref().filter(|_| state != State::Fresh) {
+            let stride = if let State::Shared(stride) = state { stride } else { 1 };
             let driver = Driver { sandbox: self.sandbox, program: self.program, source, limits };
             return driver.play(&mut self.session, deck, stride, goes_on);
         }

@@ -11,9 +11,9 @@ use std::time::Instant;
 
 use super::arena::Arena;
 use super::deck::Deck;
-use super::job::on_threads;
 use super::response::{Actual, Response};
 use super::runner::{Runner, State};
+use super::site::on_threads;
 use super::trial::Trial;
 use super::{Event, StressError, Verdict};
 use crate::Board;

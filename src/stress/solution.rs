@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::command;
 use super::language::Language;
 use crate::{Error, Shard};
 
@@ -73,6 +74,15 @@ impl Solution {
         match &self.0 {
             Kind::File(path) => Some(path),
             Kind::Command { .. } => None,
+        }
+    }
+
+    /// The files that it is made of: its source, or those that its command names.
+    #[must_use]
+    pub fn files(&self) -> Vec<PathBuf> {
+        match &self.0 {
+            Kind::File(path) => vec![path.clone()],
+            Kind::Command { line, .. } => command::named_files(line),
         }
     }
 

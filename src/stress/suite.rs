@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use bitvec::vec::BitVec;
 
 use super::arena::Arena;
-use super::job::Site;
 use super::runner::{Runner, State};
 use super::shrink::{complexity, hasty};
+use super::site::Site;
 use super::trial::Culprit;
 use super::{StressError, Verdict, cover};
 use crate::batch::export::Export;

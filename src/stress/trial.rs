@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use super::arena::Arena;
 use super::course::Course;
-use super::job::Site;
 use super::program::Program;
 use super::response::{Fault, Response};
 use super::runner::{Runner, State};
 use super::search::Search;
 use super::session::Session;
+use super::site::Site;
 use super::{Counterexample, Event, Report, Solution, StressError, Verdict};
 use crate::puzzle::with_puzzle;
 use crate::{Board, PuzzleKind};

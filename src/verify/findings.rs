@@ -60,7 +60,7 @@ pub(super) struct Miss {
 #[derive(Debug)]
 pub(super) struct Judge {
     pub(super) backend: Backend,
-    pub(super) last_number: bool,
+    last_number: bool,
     /// Whether every miss is written out.
     pub(super) lists_all: bool,
     pub(super) wants_misses: AtomicBool,
@@ -68,6 +68,10 @@ pub(super) struct Judge {
 }
 
 impl Judge {
+    pub(super) fn new(backend: Backend, last_number: bool, lists_all: bool) -> Self {
+        Self { backend, last_number, lists_all, wants_misses: true.into(), wants_suspects: true.into() }
+    }
+
     /// `claims` has each board's claim for its answer.
     pub(super) fn compare<P: Puzzle>(&self, solved: Solved<'_>, claims: &Fields, found: &mut Findings) {
         let (mut read, mut is_right) = ([Claim(0); BATCH_LEN], [0; BATCH_LEN]);

@@ -1,92 +1,17 @@
 //! Claims that belong to the boards with the same ids. Only the claims are held in memory.
 
-use std::borrow::Cow;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry as Slot;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::claim::Claim;
+use super::id::{Id, Stored, Texts};
 use super::part::ClaimsMet;
 use super::{Json, Report, Stray, VerifyError};
 use crate::Shard;
 use crate::batch::records::RecordFile;
 use crate::format::fields::{Field, Fields, Value};
-use crate::format::jsonl::unquoted;
 use crate::strip::BATCH_LEN;
-
-/// An id in the one form that all its spellings share: `7`, `7.0` and `"7"` are the same.
-#[derive(Debug, PartialEq, Eq)]
-enum Id<'a> {
-    Integer(u64),
-    Text(Cow<'a, str>),
-}
-
-impl<'a> Id<'a> {
-    fn of(value: Value<'a>) -> Option<Self> {
-        let text = match value {
-            Value::Integer(integer) if integer < Stored::TEXT => return Some(Self::Integer(integer)),
-            Value::Integer(integer) => integer.to_string().into(),
-            Value::Json(json) if value.is_given() => {
-                let json = str::from_utf8(json).ok()?;
-                unquoted(json.strip_suffix(".0").unwrap_or(json))
-            }
-            _ => return None,
-        };
-        Some(match Value::from_json(text.as_bytes()) {
-            Value::Integer(integer) if integer < Stored::TEXT && (text == "0" || !text.starts_with('0')) => {
-                Self::Integer(integer)
-            }
-            _ => Self::Text(text),
-        })
-    }
-
-    fn hash(&self) -> u64 {
-        match self {
-            Self::Integer(integer) => xxh3_64(&integer.to_le_bytes()),
-            Self::Text(text) => xxh3_64(text.as_bytes()),
-        }
-    }
-}
-
-/// An integer or, from [`Stored::TEXT`] on, the number of a piece of text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stored(u64);
-
-impl Stored {
-    const TEXT: u64 = 1 << 63;
-    const ABSENT: Self = Self(u64::MAX);
-}
-
-/// Pieces of text, one after another.
-#[derive(Debug, Default)]
-struct Texts {
-    all: String,
-    ends: Vec<usize>,
-}
-
-impl Texts {
-    fn store(&mut self, text: &str) -> Stored {
-        self.all.push_str(text);
-        self.ends.push(self.all.len());
-        Stored(Stored::TEXT + self.ends.len() as u64 - 1)
-    }
-
-    fn get(&self, Stored(stored): Stored) -> Option<&str> {
-        let piece = usize::try_from(stored.checked_sub(Stored::TEXT)?).ok()?;
-        let end = *self.ends.get(piece)?;
-        Some(&self.all[piece.checked_sub(1).map_or(0, |before| self.ends[before])..end])
-    }
-
-    fn id(&self, stored: Stored) -> Option<Id<'_>> {
-        if stored.0 < Stored::TEXT {
-            Some(Id::Integer(stored.0))
-        } else {
-            Some(Id::Text(self.get(stored)?.into()))
-        }
-    }
-}
 
 #[derive(Debug)]
 struct Entry {
@@ -109,8 +34,14 @@ const DUPLICATE: u8 = 4;
 pub(super) struct Join {
     entries: Vec<Entry>,
     texts: Texts,
-    index: HashTable<u32>,
+    /// The place in `entries` of each small integer id, or [`NO_PLACE`]. Most datasets number their
+    /// boards, and a plain table of them misses the cache less often than a hashed one.
+    numbered: Vec<u32>,
+    /// The places of all other ids.
+    hashed: HashTable<u32>,
 }
+
+const NO_PLACE: u32 = u32::MAX;
 
 impl Join {
     pub(super) fn read(name: &str, mut file: RecordFile<'_>, last_number: bool) -> Result<Self, VerifyError> {
@@ -119,19 +50,35 @@ impl Join {
             len = file.read(&mut fields, BATCH_LEN).map_err(|unread| VerifyError::unread(name, unread))?;
             (0..len).for_each(|place| join.push(&fields, place, last_number));
         }
-        let len = u32::try_from(join.entries.len())
-            .map_err(|_| VerifyError::TooManyClaims { file: name.into() })?;
-        let Self { entries, texts, index } = &mut join;
+        if u32::try_from(join.entries.len()).is_err() {
+            return Err(VerifyError::TooManyClaims { file: name.into() });
+        }
+        join.index();
+        Ok(join)
+    }
+
+    /// Notes the place of each id's first claim, and marks the later ones.
+    fn index(&mut self) {
+        let Self { entries, texts, numbered, hashed } = self;
+        // With up to two places for each claim, it is no larger than a hash table.
+        let small = entries.iter().map(|entry| entry.id.0).filter(|&id| id < 2 * entries.len() as u64);
+        let (count, end) = small.fold((0, 0), |(count, end), id| (count + 1, end.max(id as usize + 1)));
+        (*numbered, *hashed) = (vec![NO_PLACE; end], HashTable::with_capacity(entries.len() - count));
         let id_at = |&at: &u32| texts.id(entries[at as usize].id);
-        *index = HashTable::with_capacity(entries.len());
-        for (at, id) in (0..len).filter_map(|at| Some((at, id_at(&at)?))) {
-            let is_same = |other: &u32| id_at(other).as_ref() == Some(&id);
-            match index.entry(id.hash(), is_same, |other| id_at(other).map_or(0, |id| id.hash())) {
-                Slot::Vacant(slot) => _ = slot.insert(at),
-                Slot::Occupied(_) => entries[at as usize].marks.store(DUPLICATE, Ordering::Relaxed),
+        for (entry, at) in entries.iter().zip(0..=NO_PLACE) {
+            let Some(id) = texts.id(entry.id) else { continue };
+            let first = if let Some(first) = id.number().and_then(|number| numbered.get_mut(number)) {
+                *first = at.min(*first);
+                *first
+            } else {
+                let is_same = |other: &u32| id_at(other).as_ref() == Some(&id);
+                let rehash = |other: &u32| id_at(other).map_or(0, |id| id.hash());
+                *hashed.entry(id.hash(), is_same, rehash).or_insert(at).get()
+            };
+            if first != at {
+                entry.marks.store(DUPLICATE, Ordering::Relaxed);
             }
         }
-        Ok(join)
     }
 
     fn push(&mut self, fields: &Fields, place: usize, last_number: bool) {
@@ -158,17 +105,27 @@ impl Join {
         self.entries.iter().any(|entry| entry.claim != Stored::ABSENT)
     }
 
+    /// Where the place of a small integer id is.
+    fn numbered(&self, id: &Id<'_>) -> Option<&u32> {
+        self.numbered.get(id.number()?)
+    }
+
     fn find(&self, id: &Id<'_>) -> Option<&Entry> {
         let is_same = |&at: &u32| self.texts.id(self.entries[at as usize].id).as_ref() == Some(id);
-        self.index.find(id.hash(), is_same).map(|&at| &self.entries[at as usize])
+        let &at = self.numbered(id).or_else(|| self.hashed.find(id.hash(), is_same))?;
+        self.entries.get(at as usize)
     }
 
     /// The same for many ids. Each step is a loop of its own, short enough for its cache misses to
     /// overlap. The first candidate of a hash is nearly always the right one.
     fn find_all(&self, ids: &[Option<Id<'_>>]) -> Vec<Option<&Entry>> {
-        let hashes: Vec<_> = ids.iter().map(|id| id.as_ref().map_or(0, Id::hash)).collect();
-        let slots: Vec<_> = hashes.iter().map(|&hash| self.index.find(hash, |_| true)).collect();
-        let entries: Vec<_> = slots.iter().map(|&slot| Some(&self.entries[*slot? as usize])).collect();
+        let leads: Vec<_> =
+            ids.iter().map(|id| id.as_ref().map(|id| self.numbered(id).ok_or_else(|| id.hash()))).collect();
+        let slots: Vec<_> = leads
+            .iter()
+            .map(|&lead| lead?.map_or_else(|hash| self.hashed.find(hash, |_| true), Some))
+            .collect();
+        let entries: Vec<_> = slots.iter().map(|&slot| self.entries.get(*slot? as usize)).collect();
         let their_ids: Vec<_> = entries.iter().map(|&entry| self.texts.id(entry?.id)).collect();
         let candidates = ids.iter().zip(their_ids).zip(entries);
         candidates

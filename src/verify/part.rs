@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::recorder::Log;
+use super::log::Log;
 use super::{Mismatch, Report, Stray, Verdict, VerifyError};
 use crate::parts::Finished;
 use crate::{Cause, Error, Input, InvalidBoard, Output, Summary};
@@ -21,12 +21,12 @@ pub struct Part {
     lines: u64,
     sources: Sources,
     claims: Option<ClaimsMet>,
-    pub(super) invalid: Vec<Invalid>,
+    invalid: Vec<Invalid>,
 }
 
 /// An [`InvalidBoard`] with its cause in words.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Invalid {
+struct Invalid {
     file: String,
     line: u64,
     offset: Option<u64>,
@@ -64,8 +64,15 @@ impl Part {
     /// The most invalid boards that a part remembers.
     pub const MAX_INVALID: usize = 10;
 
-    pub(super) fn new(report: Report, scanned: Summary, sources: Sources, claims: Option<ClaimsMet>) -> Self {
-        Self { report, boards: scanned.records, lines: scanned.lines, sources, claims, invalid: Vec::new() }
+    pub(super) fn new(
+        report: Report,
+        scanned: Summary,
+        sources: Sources,
+        claims: Option<ClaimsMet>,
+        invalid: Vec<InvalidBoard>,
+    ) -> Self {
+        let invalid = invalid.into_iter().map(Into::into).collect();
+        Self { report, boards: scanned.records, lines: scanned.lines, sources, claims, invalid }
     }
 
     /// The first invalid boards of all shards, numbered as in the whole input. Each cause is only its words.
@@ -123,7 +130,8 @@ impl Part {
             let mut mismatch =
                 serde_json::from_str(&line.map_err(failed)?).map_err(|error| failed(error.into()))?;
             self.place(&mut mismatch);
-            log.add(&mismatch)?;
+            log.push((&mismatch).into());
+            log.write()?;
         }
         Ok(())
     }
@@ -142,8 +150,8 @@ impl Report {
         mismatches: Option<Output<'_>>,
     ) -> Result<Self, VerifyError> {
         let mut log =
-            mismatches.map(|output| Log::open(output, [&Input::path(folder.path())])).transpose()?;
-        let mut whole = Part::new(Self::default(), Summary::default(), Sources::default(), None);
+            mismatches.map(|output| Log::open(output, &[&Input::path(folder.path())])).transpose()?;
+        let mut whole = Part::new(Self::default(), Summary::default(), Sources::default(), None, Vec::new());
         let mut claims: Option<ClaimsMet> = None;
         for (mut part, (_, file)) in parts.into_iter().zip(folder.parts()) {
             log.iter_mut().try_for_each(|log| whole.copy_mismatches(&file, log))?;

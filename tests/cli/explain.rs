@@ -41,11 +41,11 @@ fn a_pipe_that_stays_open_is_answered_at_once() {
 }
 
 #[test]
-fn an_id_and_a_claim_are_shown_as_text() {
+fn an_id_and_an_answer_are_shown_as_text() {
     let shell = Shell::new();
     shell.write("one.jsonl", r#"{"id":"\ud55c\u001b[2J","board":["AA","AA"],"answer":4.0}"#);
     let shown = shell.run("bitfall explain one.jsonl").1;
-    assert!(shown.contains("\nid: \"한\\u{1b}[2J\"\nclaimed answer: 4.0\n"), "{shown}");
+    assert!(shown.contains("\nid: \"한\\u{1b}[2J\"\nanswer in the input: 4.0\n"), "{shown}");
 }
 
 #[test]

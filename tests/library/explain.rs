@@ -115,7 +115,7 @@ fn finds_each_board<P: Draw>() {
     for index in [0, 1023, 1024, 1500, last] {
         let bare = Game::play(&boards[index]).with_detail("index", index);
         let whole =
-            bare.clone().with_detail("id", index).with_detail("claimed answer", bare.outcome().answer);
+            bare.clone().with_detail("id", index).with_detail("answer in the input", bare.outcome().answer);
         for job in jobs() {
             let inputs = [Input::from(&text), trickle(jsonl.as_bytes(), 5000), stream(&packed)];
             for (input, expected) in inputs.into_iter().zip([&bare, &whole, &whole]) {

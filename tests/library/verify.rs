@@ -168,6 +168,22 @@ fn nothing_passes_by_accident() {
 }
 
 #[test]
+fn small_ids_join_as_any_others_do() {
+    let spellings: [fn(u64) -> String; 3] =
+        [|id| id.to_string(), |id| id.pow(3).to_string(), |id| format!("\"b{id}\"")];
+    for spell in spellings {
+        let record = |id, rest: &str| format!("{{\"id\":{},{rest}}}\n", spell(id));
+        let boards = [0, 1, 2, 3, 5, 9].map(|id| record(id, r#""board":["AA","AA"]"#)).concat();
+        let claims = [(5, 4), (0, 4), (4, 4), (2, 4), (0, 1), (3, 1), (5, 1)];
+        let claims = claims.map(|(id, answer)| record(id, &format!("\"answer\":{answer}")));
+        let report = check(&boards, &claims.concat()).unwrap();
+        let lines = |strays: &Strays| strays.first.iter().map(|stray| stray.line).collect::<Vec<_>>();
+        assert_eq!((report.right, report.wrong, report.missing), (3, 3, 2));
+        assert_eq!((lines(&report.unknown_ids), lines(&report.duplicate_ids)), (vec![3], vec![5, 7]));
+    }
+}
+
+#[test]
 fn a_rival_field_must_be_settled_wherever_it_stands() {
     let late =
         "{\"board\":[\"AA\",\"AA\"],\"answer\":4}\n{\"board\":[\"AB\"],\"answer\":0,\"modelOutput\":\"0\"}\n";

@@ -82,6 +82,7 @@ fn outputs_are_checked_before_any_work() {
         ("a.py --save a.py", "--save writes .txt"),
         ("a.py --report missing/a.csv", "cannot write missing/a.csv"),
         ("a.py --save missing/a.txt", "cannot write missing/a.txt"),
+        ("gone.py --save a.bfb.gz", "for the text formats"),
         ("a.py --report a.csv --save a.csv", "both an output and the other output"),
         ("a.py --boards boards.csv --save boards.csv", "both an output and an input"),
         ("empty", "holds no Python, Java, C++ or JavaScript file"),

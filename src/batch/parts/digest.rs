@@ -8,6 +8,8 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::place::Scrutiny;
+
 /// An input up to this size is known by all of its bytes.
 const SMALL: u64 = 16 << 20;
 
@@ -51,7 +53,7 @@ pub(super) fn of_input(path: &Path) -> io::Result<String> {
 
 /// What a part's file held when it was written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::batch) struct Digest {
+pub(super) struct Digest {
     bytes: u64,
     whole: String,
     samples: String,
@@ -64,20 +66,19 @@ impl Digest {
         Ok(Self { bytes, whole: of_whole(&mut file)?, samples: of_samples(&mut file, bytes)? })
     }
 
-    pub(super) fn fits_size(&self, path: &Path) -> bool {
-        path.metadata().is_ok_and(|metadata| metadata.len() == self.bytes)
-    }
-
-    /// Samples are enough for a file that checks itself as it is read.
-    pub(in crate::batch) fn fits(&self, path: &Path, checks_itself: bool) -> bool {
-        let fits = |mut file| {
-            if checks_itself {
-                of_samples(&mut file, self.bytes).map(|hash| hash == self.samples)
-            } else {
-                of_whole(&mut file).map(|hash| hash == self.whole)
-            }
+    /// A file that cannot be read fits nothing.
+    pub(super) fn fits(&self, path: &Path, scrutiny: Scrutiny) -> bool {
+        let fits = || {
+            Ok::<_, io::Error>(
+                path.metadata()?.len() == self.bytes
+                    && match scrutiny {
+                        Scrutiny::Size => true,
+                        Scrutiny::Samples => of_samples(&mut File::open(path)?, self.bytes)? == self.samples,
+                        Scrutiny::Whole => of_whole(&mut File::open(path)?)? == self.whole,
+                    },
+            )
         };
-        self.fits_size(path) && File::open(path).and_then(fits).unwrap_or(false)
+        fits().unwrap_or(false)
     }
 }
 

@@ -21,16 +21,19 @@
 //! ```
 
 mod digest;
+mod finished;
 mod folder;
 mod merge;
+mod place;
 mod record;
 mod sealed;
 mod ticket;
 
 use std::fmt;
 
-pub(super) use digest::Digest;
-pub use folder::{Finished, JobFolder};
+use digest::Digest;
+pub use finished::Finished;
+pub use folder::JobFolder;
 pub use merge::Merge;
 pub use record::Done;
 pub use ticket::{Content, Ticket};

@@ -24,20 +24,25 @@ pub enum Content {
 }
 
 impl Content {
-    /// The format of the boards in the parts, if they hold any.
-    pub(super) fn boards(self) -> Option<Format> {
+    /// The format that the parts of `gen` or `solve` are written in.
+    #[must_use]
+    pub fn format(self) -> Option<Format> {
         match self {
-            Self::Solved(Format::Text) | Self::Verified | Self::Stressed => None,
             Self::Generated(format) | Self::Solved(format) => Some(format),
+            Self::Verified | Self::Stressed => None,
         }
     }
 
+    /// The format of the boards in the parts, if they hold any.
+    pub(super) fn boards(self) -> Option<Format> {
+        self.format().filter(|_| self != Self::Solved(Format::Text))
+    }
+
     pub(super) fn extension(self) -> String {
-        match self {
-            Self::Generated(Format::Text) | Self::Solved(Format::Text) => "txt".into(),
-            Self::Generated(Format::Packed) | Self::Solved(Format::Packed) => "bfb".into(),
-            Self::Generated(format) | Self::Solved(format) => format.to_string(),
-            Self::Verified | Self::Stressed => "jsonl".into(),
+        match self.format().unwrap_or(Format::Jsonl) {
+            Format::Text => "txt".into(),
+            Format::Packed => "bfb".into(),
+            format => format.to_string(),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::Folder;
 use super::huggingface::SPLITS;
 use crate::dataset::question::Wording;
 use crate::dataset::{Histogram, Stats};
-use crate::{Format, PuzzleKind, shell};
+use crate::{Format, PuzzleKind};
 
 const BINS: usize = 10;
 
@@ -33,8 +33,8 @@ impl fmt::Display for Card<'_> {
         self.write_columns(f)?;
         self.write_statistics(f)?;
         self.write_pitfalls(f)?;
-        // Nothing on an indented line is markup, and `printable` keeps the command to one line.
-        writeln!(f, "## Making it again\n\n    {}", shell::printable(self.command))
+        // Nothing on an indented line is markup, and the command is one line.
+        writeln!(f, "## Making it again\n\n    {}", self.command)
     }
 }
 

@@ -88,6 +88,7 @@ pub(super) fn write(
             hash: Xxh3::new(),
         });
         for Case { size, largest, text, answer } in cases.drain(..) {
+            folder.check_stop()?;
             let answer = answer.map_err(|found| LayoutError::NotANumber { board: count + 1, found })?;
             let [input_file, answer_file] = places.files(count);
             written.hash.update(text.as_bytes());
@@ -105,7 +106,7 @@ pub(super) fn write(
         }
         Ok(())
     })?;
-    writer.commit(summary)?;
+    writer.commit()?;
     Ok(Written { summary, ..found.ok_or(LayoutError::NoBoards)? })
 }
 

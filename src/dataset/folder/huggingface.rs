@@ -40,6 +40,7 @@ pub(super) fn write(
     };
     let mut splits = SPLITS.map(|name| Split { name, format, staging, boards: 0, shards: 0, open: None });
     let summary = feed.run(&stage, |origin, product| {
+        folder.check_stop()?;
         stage.counter.absorb(origin, &mut product.counts)?;
         splits.iter_mut().zip(&mut product.shares).try_for_each(|(split, share)| split.write(origin, share))
     })?;
@@ -195,8 +196,6 @@ impl Split<'_> {
     }
 
     fn close_shard(&mut self) -> Result<()> {
-        self.open.take().map_or(Ok(()), |shard| {
-            shard.writer.commit(Summary { boards: shard.boards, ..Summary::default() })
-        })
+        self.open.take().map_or(Ok(()), |shard| shard.writer.commit())
     }
 }

@@ -8,6 +8,8 @@ mod staging;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use staging::Staging;
 
@@ -72,6 +74,9 @@ pub enum LayoutError {
     /// A judge's layout has two files for each board.
     #[error("the {layout} layout has two files for each board, and takes at most {limit} boards")]
     TooManyCases { layout: Layout, limit: u64 },
+    /// The job was [told to stop](Folder::stop_when).
+    #[error("stopped before the end")]
+    Stopped,
 }
 
 /// A folder to write. It must be new or empty, and is filled whole or not at all.
@@ -93,12 +98,20 @@ pub struct Folder {
     format: Option<Format>,
     has_prompts: bool,
     dropped: Vec<String>,
+    stop: Arc<AtomicBool>,
 }
 
 impl Folder {
     /// The folder at `path`, whose parent must exist.
     pub fn new(path: impl Into<PathBuf>, layout: Layout) -> Self {
-        Self { path: path.into(), layout, format: None, has_prompts: false, dropped: Vec::new() }
+        Self {
+            path: path.into(),
+            layout,
+            format: None,
+            has_prompts: false,
+            dropped: Vec::new(),
+            stop: Arc::default(),
+        }
     }
 
     /// The format of a Hugging Face dataset's shards: Parquet, the default, or JSON Lines.
@@ -120,6 +133,16 @@ impl Folder {
         self
     }
 
+    /// Ends the job, and removes what it has written, soon after `flag` is set.
+    #[must_use]
+    pub fn stop_when(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
+    fn check_stop(&self) -> Result<(), LayoutError> {
+        if self.stop.load(Ordering::Relaxed) { Err(LayoutError::Stopped) } else { Ok(()) }
+    }
+
     /// `source` is the start of the command that makes the same folder.
     fn write(mut self, job: &Job<'_>, feed: impl Feed, source: &str) -> Result<Summary> {
         let (command, layout) = (self.command(source), self.layout);
@@ -130,7 +153,9 @@ impl Folder {
             (_, Some(format)) => return Err(LayoutError::Format { layout, format }.into()),
         }
         if self.has_prompts {
-            (layout == Layout::HuggingFace).then_some(()).ok_or(LayoutError::Prompts(layout))?;
+            if layout != Layout::HuggingFace {
+                return Err(LayoutError::Prompts(layout).into());
+            }
             self.dropped.push(question::FIELD.into());
         }
         let staging = Staging::open(&self.path)?;
@@ -139,6 +164,8 @@ impl Folder {
             Layout::Kattis => kattis::write(job, feed, &self, &staging)?,
             Layout::Oj => cases::write(job, feed, &self, &cases::OJ, &staging)?.summary,
         };
+        // What set the flag may also have ended a pipe early.
+        self.check_stop()?;
         staging.commit().map(|()| summary)
     }
 
@@ -146,7 +173,7 @@ impl Folder {
         let mut words = vec![format!("bitfall {source} --layout {}", self.layout)];
         words.extend(self.format.map(|format| format!("--format {format}")));
         words.extend(self.has_prompts.then(|| "--prompts".into()));
-        words.extend(self.dropped.iter().map(|name| format!("--drop={}", shell::word(name))));
+        words.extend(self.dropped.iter().map(|name| format!("--drop={}", shell::visible_word(name))));
         words.push(format!("-o {}", shell::path(self.path.file_name().unwrap_or("dataset".as_ref()))));
         words.join(" ")
     }

@@ -8,8 +8,7 @@ use crate::stress::{Actual, Verdict};
 
 const HEADER: &str = "solution,puzzle,verdict,passed,cases,seed,board,expected,actual,pitfall,message\n";
 
-pub(super) fn write(reports: &[Report]) -> Buffer {
-    let mut out = Buffer::default();
+pub(super) fn write(reports: &[Report], out: &mut Buffer) {
     out.push(HEADER.as_bytes());
     for report in reports {
         let (verdict, failure) = (report.verdict.as_ref().ok(), report.counterexample.as_ref());
@@ -34,11 +33,10 @@ pub(super) fn write(reports: &[Report]) -> Buffer {
                 Some(cell) if cell.starts_with('-') && cell.parse::<i64>().is_ok() => {
                     out.push(cell.as_bytes());
                 }
-                Some(cell) => write_text(cell.as_bytes(), &mut out),
+                Some(cell) => write_text(cell.as_bytes(), out),
                 None => {}
             }
             out.push(if place + 1 < cells.len() { b"," } else { b"\n" });
         }
     }
-    out
 }

@@ -4,14 +4,13 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Counterexample, Report};
 use crate::PuzzleKind;
-use crate::stress::Actual;
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
         object.serialize_entry("solution", &self.solution)?;
-        object.serialize_entry("puzzle", &self.puzzle.map(|puzzle| puzzle.to_string()))?;
-        object.serialize_entry("verdict", &self.verdict.as_ref().ok().map(|verdict| verdict.name()))?;
+        object.serialize_entry("puzzle", &self.puzzle)?;
+        object.serialize_entry("verdict", &self.verdict.as_ref().ok())?;
         object.serialize_entry("cases", &self.cases)?;
         object.serialize_entry("seed", &self.seed)?;
         object.serialize_entry("counterexample", &self.counterexample)?;
@@ -35,15 +34,5 @@ impl Serialize for Counterexample {
         object.serialize_entry("expected", &self.expected)?;
         object.serialize_entry("actual", &self.actual)?;
         object.end()
-    }
-}
-
-impl Serialize for Actual {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Number(number) => number.serialize(serializer),
-            Self::Other(text) => text.serialize(serializer),
-            Self::Nothing => serializer.serialize_none(),
-        }
     }
 }

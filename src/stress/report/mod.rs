@@ -6,15 +6,15 @@ mod json;
 mod page;
 mod part;
 
+use std::fmt;
 use std::path::Path;
 use std::time::Duration;
-use std::{fmt, io};
 
 pub use counterexample::Counterexample;
 pub use part::Part;
 
 use super::{Solution, StressError};
-use crate::batch::sink::Sink;
+use crate::batch::byte_writer::ByteWriter;
 use crate::{Output, Pitfall, PuzzleKind};
 
 /// How a solution did.
@@ -146,18 +146,14 @@ impl ReportFormat {
     ///
     /// If the output cannot be written.
     pub fn save<'a>(self, reports: &[Report], output: impl Into<Output<'a>>) -> crate::Result<()> {
-        self.commit(reports, Sink::open(output.into())?)
+        self.commit(reports, ByteWriter::open(output.into(), &[])?)
     }
 
-    pub(super) fn commit(self, reports: &[Report], mut sink: Sink<'_>) -> crate::Result<()> {
-        sink.attempt(|sink| self.write(reports, sink))?;
-        sink.commit()
-    }
-
-    fn write(self, reports: &[Report], out: &mut impl io::Write) -> io::Result<()> {
+    pub(super) fn commit(self, reports: &[Report], mut writer: ByteWriter<'_>) -> crate::Result<()> {
         match self {
-            Self::Html => out.write_all(page::write(reports).as_bytes()),
-            Self::Csv => out.write_all(&gradebook::write(reports)),
+            Self::Html => writer.pending.push(page::write(reports).as_bytes()),
+            Self::Csv => gradebook::write(reports, &mut writer.pending),
         }
+        writer.commit()
     }
 }

@@ -35,16 +35,8 @@ struct Stored {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct StoredBoard {
     rows: Vec<Vec<u8>>,
-    actual: StoredActual,
+    actual: Actual,
     call: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)]
-enum StoredActual {
-    Number(i64),
-    Other(String),
-    Nothing,
 }
 
 impl Part {
@@ -78,14 +70,7 @@ impl Part {
 
 impl From<&Report> for Stored {
     fn from(report: &Report) -> Self {
-        let store = |Counterexample { rows, actual, call, .. }: Counterexample| {
-            let actual = match actual {
-                Actual::Number(number) => StoredActual::Number(number),
-                Actual::Other(text) => StoredActual::Other(text),
-                Actual::Nothing => StoredActual::Nothing,
-            };
-            StoredBoard { rows, actual, call }
-        };
+        let store = |Counterexample { rows, actual, call, .. }| StoredBoard { rows, actual, call };
         Self {
             solution: report.solution.clone(),
             puzzle: report.puzzle,
@@ -105,14 +90,7 @@ impl From<&Report> for Stored {
 impl From<Stored> for Report {
     fn from(stored: Stored) -> Self {
         let Stored { solution, puzzle, cases, seed, message, output, keeps_state, elapsed, .. } = stored;
-        let restore = |(puzzle, StoredBoard { rows, actual, call })| {
-            let actual = match actual {
-                StoredActual::Number(number) => Actual::Number(number),
-                StoredActual::Other(text) => Actual::Other(text),
-                StoredActual::Nothing => Actual::Nothing,
-            };
-            with_puzzle!(puzzle, P => Some(Counterexample::new(&Board::<P>::from_rows(rows).ok()?, actual, call)))
-        };
+        let restore = |(puzzle, StoredBoard { rows, actual, call })| with_puzzle!(puzzle, P => Some(Counterexample::new(&Board::<P>::from_rows(rows).ok()?, actual, call)));
         let known = puzzle.map_or(&[][..], |puzzle| with_puzzle!(puzzle, P => Pitfall::all::<P>()));
         let pitfall = known.iter().copied().find(|pitfall| Some(pitfall.name) == stored.pitfall.as_deref());
         let (verdict, counterexample) = (

@@ -20,7 +20,6 @@ mod usage;
 mod workspace;
 
 use std::ffi::OsString;
-use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -78,7 +77,8 @@ impl<'a> Sandbox<'a> {
         wiring: Wiring,
     ) -> Result<Process<'_>, StressError> {
         self.check_stop()?;
-        Process::start(self, launch, scratch, wiring).map_err(|error| start_error(launch, error))
+        Process::start(self, launch, scratch, wiring)
+            .map_err(|error| StressError::Start { program: launch.command[0].display().to_string(), error })
     }
 
     pub(super) fn check_stop(&self) -> Result<(), StressError> {
@@ -88,8 +88,4 @@ impl<'a> Sandbox<'a> {
             Ok(())
         }
     }
-}
-
-fn start_error(launch: &Launch, error: io::Error) -> StressError {
-    StressError::Start { program: launch.command[0].display().to_string(), error }
 }

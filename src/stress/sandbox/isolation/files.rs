@@ -14,38 +14,15 @@ const ABI_WANTED: ABI = ABI::V6;
 
 /// Programs and libraries, but not all of `/usr` or `/etc`: people keep work in `/usr/src`, and
 /// secrets in `/etc`.
+#[rustfmt::skip]
 const SYSTEM: &[&str] = &[
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64", //
-    "/usr/bin",
-    "/usr/sbin",
-    "/usr/lib",
-    "/usr/lib32",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/include",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/usr/local/lib64",
-    "/usr/local/libexec",
-    "/usr/local/include",
-    "/nix/store",
-    "/home/linuxbrew/.linuxbrew/Cellar", //
-    "/etc/ld.so.cache",
-    "/etc/localtime",
-    "/etc/ssl/openssl.cnf",
-    "/etc/pki/tls/openssl.cnf",
-    "/etc/crypto-policies",
-    "/dev/zero",
-    "/dev/random",
-    "/dev/urandom", //
-    "/proc/cpuinfo",
-    "/proc/meminfo",
-    "/sys/devices/system/cpu",
+    "/bin", "/sbin", "/lib", "/lib32", "/lib64",
+    "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec", "/usr/include", "/usr/share",
+    "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec", "/usr/local/include",
+    "/nix/store", "/home/linuxbrew/.linuxbrew/Cellar",
+    "/etc/ld.so.cache", "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
+    "/dev/zero", "/dev/random", "/dev/urandom",
+    "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
 ];
 
 /// Plain files and folders. With no links there, the parent can trust the paths that it finds.
