@@ -6,9 +6,12 @@ use bitfall::Convert;
 use bitfall::dataset::Folder;
 
 use super::Failure;
+use super::builder::Builder;
+use super::files::{inputs, is_typed};
 use super::layout::LayoutOptions;
 use super::meter::Meter;
-use super::options::{self, DropOptions, EXTENSIONS, OutputOptions, WorkOptions};
+use super::output::{DropOptions, EXTENSIONS, OutputOptions};
+use super::work::WorkOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,20 +46,19 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { files, output, dropped, answers, layout, work }: Args) -> Result<(), Failure> {
-    let writes_stdout = output.is_stdout() || answers.as_deref().is_some_and(options::is_dash);
-    let meter = Meter::start("Converted", options::is_typed(&files), writes_stdout);
-    let (job, inputs) = (work.job(&meter), options::inputs(&files));
-    let result = if let Some(folder) = layout.folder(&output)? {
-        job.convert_to_folder(inputs, dropped.names().fold(folder, Folder::drop_field))
+    let meter = Meter::start("Converted", is_typed(&files), output.is_either_stdout(answers.as_deref()));
+    let (job, inputs) = (work.job(&meter), inputs(&files));
+    let result = if let Some(folder) = layout.folder(&output, &meter)? {
+        job.convert_to_folder(inputs, folder.given(dropped.names(), Folder::drop_field))
     } else if layout.prompts {
         return Err(Failure::Usage("convert adds --prompts only with --layout huggingface".into()));
     } else {
         let unnamed =
             || Failure::Usage(format!("no format to convert to; give --format, or -o with {EXTENSIONS}"));
-        let convert = Convert::to(output.output(), output.format()?.ok_or_else(unnamed)?);
-        let convert =
-            output.second_output(answers.as_deref())?.into_iter().fold(convert, Convert::answers_to);
-        job.convert(inputs, dropped.names().fold(convert, Convert::drop_field))
+        let convert = Convert::to(output.output(), output.format()?.ok_or_else(unnamed)?)
+            .given(output.second_output(answers.as_deref())?, Convert::answers_to)
+            .given(dropped.names(), Convert::drop_field);
+        job.convert(inputs, convert)
     };
     meter.finish(result, answers.is_none())
 }

@@ -8,10 +8,10 @@ use bitfall::{Error, Output};
 use clap::ValueEnum;
 use console::Term;
 
-use super::Failure;
 use super::failure::note;
 use super::meter::Meter;
-use super::options::{self, WorkOptions};
+use super::work::WorkOptions;
+use super::{Failure, files};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,8 +28,8 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// A file of boards; none, or -, reads standard input
-    #[arg(value_name = "FILE")]
-    file: Option<PathBuf>,
+    #[arg(default_value = "-", hide_default_value = true)]
+    file: PathBuf,
     /// Show board I, counted from 0; invalid boards count too [default: 0]
     #[arg(long, value_name = "I", value_parser = super::count::parse)]
     index: Option<u64>,
@@ -54,15 +54,14 @@ enum ViewName {
 }
 
 pub(super) fn run(Args { file, index, output, format, width, work }: Args) -> Result<(), Failure> {
-    let path = output.as_deref().filter(|path| !options::is_dash(path));
+    let path = output.as_deref().filter(|path| !files::is_dash(path));
     let explain = Explain::to(path.map_or_else(Output::stdout, Output::path), view(format, path, width)?);
-    let is_typed = options::is_typed(file.as_slice());
+    let is_typed = files::is_typed(std::slice::from_ref(&file));
     if is_typed {
         note("type or paste a board, then press Ctrl-D");
     }
     let meter = Meter::start("Read", is_typed, path.is_none());
-    let input = options::inputs(file.as_slice()).remove(0);
-    let result = work.job(&meter).explain(input, explain.index(index.unwrap_or(0)));
+    let result = work.job(&meter).explain(files::input(&file), explain.index(index.unwrap_or(0)));
     drop(meter);
     match result {
         Ok(explained) if explained.has_more && index.is_none() => {
@@ -71,10 +70,7 @@ pub(super) fn run(Args { file, index, output, format, width, work }: Args) -> Re
         Ok(_) => {}
         Err(ExplainError::Job(Error::Write { error, .. })) if error.kind() == io::ErrorKind::BrokenPipe => {}
         Err(ExplainError::Job(error)) => return Err(Failure::Job(error)),
-        Err(error) => {
-            let file = file.filter(|file| !options::is_dash(file)).unwrap_or_else(|| "<stdin>".into());
-            return Err(Failure::Usage(format!("{}: {error}", file.display())));
-        }
+        Err(error) => return Err(Failure::Usage(format!("{}: {error}", files::name(&file)))),
     }
     Ok(())
 }

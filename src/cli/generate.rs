@@ -7,12 +7,14 @@ use bitfall::dataset::{Generate, Profile, Recipe, Span};
 use bitfall::parts::{Content, Ticket};
 use bitfall::{Blocks, Format, Friends, Output, Puzzle, PuzzleKind, Shard};
 
-use super::Failure;
+use super::builder::Builder;
 use super::layout::LayoutOptions;
-use super::meter::{self, Meter};
-use super::options::{OutputOptions, PuzzleName, ThreadOptions};
+use super::meter::Meter;
+use super::output::OutputOptions;
 use super::parts::ShardOption;
 use super::sizes::SizeOptions;
+use super::work::{PuzzleName, ThreadOptions};
+use super::{Failure, figures};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,19 +90,15 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
 
 fn generate<P: Puzzle>(args: &Args, sized: Recipe<P>) -> Result<(), Failure> {
     let (recipe, Args { output, layout, .. }) = (args.recipe(sized), args);
-    let boards = recipe.check().map_err(|error| Failure::Job(error.into()))?;
+    let boards = recipe.check().map_err(bitfall::Error::from)?;
     if args.profile == Profile::Exhaustive {
-        let _ = writeln!(io::stderr(), "{} of these sizes", meter::boards(boards));
+        let _ = writeln!(io::stderr(), "{} of these sizes", figures::boards(boards));
     }
     let answers = output.second_output(args.answers.as_deref())?;
-    let writes_stdout = output.is_stdout() || args.answers.as_deref().is_some_and(super::options::is_dash);
-    let meter = Meter::start("Generated", false, writes_stdout);
+    let meter = Meter::start("Generated", false, output.is_either_stdout(args.answers.as_deref()));
     let job = |shard| args.work.job(&meter).shard(shard);
-    let to = |output, format| {
-        let generate = Generate::to(output, format);
-        if layout.prompts { generate.prompts() } else { generate }
-    };
-    let result = if let Some(folder) = layout.folder(output)? {
+    let to = |output, format| Generate::to(output, format).flagged(layout.prompts, Generate::prompts);
+    let result = if let Some(folder) = layout.folder(output, &meter)? {
         if args.shard.shard() != Shard::WHOLE {
             return Err(Failure::Usage("a layout is written whole; shard into a job folder with -o DIR/, then run `convert DIR --layout`".into()));
         }
@@ -115,13 +113,13 @@ fn generate<P: Puzzle>(args: &Args, sized: Recipe<P>) -> Result<(), Failure> {
         let command =
             format!("gen {recipe} --format {format}{}", if layout.prompts { " --prompts" } else { "" });
         let ticket =
-            args.filters.exclude.iter().fold(Ticket::new(command, Content::Generated(format)), Ticket::input);
+            Ticket::new(command, Content::Generated(format)).given(&args.filters.exclude, Ticket::input);
         return args.shard.run_in(folder, ticket, recipe.parts(), &meter, |shard, file| {
             Ok(job(shard).generate(&recipe, to(Output::path(file), format))?.into())
         });
     } else {
         let generate = to(output.output(), output.format()?.unwrap_or(Format::Jsonl));
-        job(args.shard.shard()).generate(&recipe, answers.into_iter().fold(generate, Generate::answers_to))
+        job(args.shard.shard()).generate(&recipe, generate.given(answers, Generate::answers_to))
     };
     meter.finish(result, args.answers.is_none())
 }
@@ -129,11 +127,14 @@ fn generate<P: Puzzle>(args: &Args, sized: Recipe<P>) -> Result<(), Failure> {
 impl Args {
     fn recipe<P: Puzzle>(&self, sized: Recipe<P>) -> Recipe<P> {
         let FilterOptions { answer, rounds, unique, exclude } = &self.filters;
-        let recipe = self.count.into_iter().fold(sized.profile(self.profile).seed(self.seed), Recipe::count);
-        let recipe = answer.iter().copied().fold(recipe, Recipe::answer);
-        let recipe = rounds.iter().copied().fold(recipe, Recipe::rounds);
-        let recipe = exclude.iter().fold(recipe, Recipe::exclude);
-        let recipe = if *unique { recipe.unique() } else { recipe };
-        if self.minimal { recipe.minimal() } else { recipe }
+        sized
+            .profile(self.profile)
+            .seed(self.seed)
+            .given(self.count, Recipe::count)
+            .given(*answer, Recipe::answer)
+            .given(*rounds, Recipe::rounds)
+            .given(exclude, Recipe::exclude)
+            .flagged(*unique, Recipe::unique)
+            .flagged(self.minimal, Recipe::minimal)
     }
 }

@@ -3,7 +3,9 @@
 use bitfall::dataset::{Folder, Layout};
 
 use super::Failure;
-use super::options::OutputOptions;
+use super::builder::Builder;
+use super::meter::Meter;
+use super::output::OutputOptions;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct LayoutOptions {
@@ -17,12 +19,12 @@ pub(super) struct LayoutOptions {
 
 impl LayoutOptions {
     /// The folder to write, if a layout was asked for.
-    pub(super) fn folder(&self, output: &OutputOptions) -> Result<Option<Folder>, Failure> {
+    pub(super) fn folder(&self, output: &OutputOptions, meter: &Meter) -> Result<Option<Folder>, Failure> {
         let Some(layout) = self.layout else { return Ok(None) };
         let path = output
             .path()
             .ok_or_else(|| Failure::Usage("--layout writes a folder; name it with -o".into()))?;
-        let folder = output.named_format().into_iter().fold(Folder::new(path, layout), Folder::format);
-        Ok(Some(if self.prompts { folder.prompts() } else { folder }))
+        let folder = Folder::new(path, layout).stop_when(meter.stop_flag());
+        Ok(Some(folder.given(output.named_format(), Folder::format).flagged(self.prompts, Folder::prompts)))
     }
 }

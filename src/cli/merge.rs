@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use bitfall::parts::{Content, Finished, JobFolder, Merge};
 
 use super::Failure;
+use super::builder::Builder;
 use super::meter::Meter;
-use super::options::{self, OutputOptions, ThreadOptions};
+use super::output::OutputOptions;
+use super::work::ThreadOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,18 +40,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let folder = JobFolder::read(&args.folder)?;
-    args.output
-        .path()
-        .into_iter()
-        .chain(args.answers.as_deref())
-        .try_for_each(|path| folder.protect_inputs(path))?;
+    args.output.path().map_or(Ok(()), |path| folder.protect_inputs(path))?;
     match folder.content() {
         Content::Verified | Content::Stressed
             if args.answers.is_some() || args.output.named_format().is_some() =>
         {
             Err(Failure::Usage("--answers and --format are for boards, and these parts hold reports".into()))
         }
-        Content::Verified => super::verify::merge(&folder, args.output.given(), args.json),
+        Content::Verified => super::verify::merge(&folder, args.output.as_given(), args.json),
         #[cfg(all(feature = "stress", unix))]
         Content::Stressed => super::stress::merge(&folder, args.output.path(), args.json),
         _ => merge_boards(&folder, args),
@@ -63,14 +61,10 @@ fn merge_boards(folder: &Finished, Args { output, answers, json, work, .. }: &Ar
             folder.content()
         )));
     }
-    let own = match folder.content() {
-        Content::Generated(format) | Content::Solved(format) => Some(format),
-        _ => None,
-    };
-    let merge = output.format_or(own)?.into_iter().fold(Merge::to(output.output()), Merge::format);
-    let merge = output.second_output(answers.as_deref())?.into_iter().fold(merge, Merge::answers_to);
-    let meter =
-        Meter::start("Merged", false, output.is_stdout() || answers.as_deref().is_some_and(options::is_dash));
+    let merge = Merge::to(output.output())
+        .given(output.format_or(folder.content().format())?, Merge::format)
+        .given(output.second_output(answers.as_deref())?, Merge::answers_to);
+    let meter = Meter::start("Merged", false, output.is_either_stdout(answers.as_deref()));
     meter.finish(work.job(&meter).merge(folder, merge), answers.is_none())?;
     match folder.parts().map(|(done, _)| done.invalid).sum::<u64>() {
         0 => Ok(()),

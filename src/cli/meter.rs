@@ -1,13 +1,15 @@
 //! The progress bar and the closing line. Both appear only on a terminal.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use bitfall::{Error, Job, Progress, Summary};
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use super::Failure;
+use super::figures::{boards, rate};
+use super::{Failure, interrupt};
 
 /// A job that ends sooner shows no bar, which would only flicker.
 const DELAY: Duration = Duration::from_millis(20);
@@ -16,7 +18,7 @@ const DELAY: Duration = Duration::from_millis(20);
 const PART_STEPS: u64 = 1 << 32;
 
 const WITH_TOTAL: &str = "{wide_bar:.cyan/blue} {percent:>3}%  {msg}  {eta} left";
-const WITHOUT_TOTAL: &str = "{spinner:.cyan} {msg}  {elapsed}";
+pub(super) const WITHOUT_TOTAL: &str = "{spinner:.cyan} {msg}  {elapsed}";
 
 pub(super) struct Meter {
     verb: &'static str,
@@ -25,8 +27,17 @@ pub(super) struct Meter {
     /// False where the bar would be drawn over typed boards or printed results.
     has_room: bool,
     bar: OnceLock<ProgressBar>,
-    /// In a job of several parts: those before the running one, all of them, and the boards so far.
-    parts: Mutex<(usize, usize, u64)>,
+    part: Mutex<Part>,
+    /// Whether the job has to end by itself after Ctrl-C, to remove what it has written.
+    cleans_up: AtomicBool,
+}
+
+/// The running part of a job.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub(super) parts_before: u64,
+    pub(super) parts: u64,
+    pub(super) boards_before: u64,
 }
 
 impl Meter {
@@ -39,8 +50,27 @@ impl Meter {
             is_typed,
             has_room,
             bar: OnceLock::new(),
-            parts: Mutex::new((0, 1, 0)),
+            part: Mutex::new(Part { parts_before: 0, parts: 1, boards_before: 0 }),
+            cleans_up: false.into(),
         }
+    }
+
+    /// For a job that shows its progress in its own way.
+    #[cfg(all(feature = "stress", unix))]
+    pub(super) fn hidden() -> Self {
+        let mut meter = Self::start("", false, false);
+        meter.has_room = false;
+        meter
+    }
+
+    /// A flag that Ctrl-C sets. The process then lasts as long as this meter does.
+    pub(super) fn stop_flag(&self) -> Arc<AtomicBool> {
+        // A job that waits for typing would not notice.
+        if !self.is_typed {
+            self.cleans_up.store(true, Ordering::Relaxed);
+            interrupt::catch();
+        }
+        interrupt::flag().clone()
     }
 
     pub(super) fn attach<'a>(&'a self, job: Job<'a>) -> Job<'a> {
@@ -48,32 +78,36 @@ impl Meter {
     }
 
     /// Makes the bar run on through the parts of a job, and not start over with each.
-    pub(super) fn start_part(&self, before: usize, parts: usize, boards_before: u64) {
-        *self.parts.lock().unwrap_or_else(PoisonError::into_inner) = (before, parts, boards_before);
+    pub(super) fn start_part(&self, part: Part) {
+        *self.part.lock().unwrap_or_else(PoisonError::into_inner) = part;
     }
 
-    fn update(&self, Progress { mut done, total_bytes, steps, .. }: Progress) {
-        let (before, parts, boards_before) = *self.parts.lock().unwrap_or_else(PoisonError::into_inner);
-        let (position, end) = steps.map_or((done.bytes, total_bytes), |(taken, all)| (taken, Some(all)));
-        let of_part =
-            u128::from(position) * u128::from(PART_STEPS) / u128::from(end.unwrap_or(u64::MAX).max(1));
-        let (position, end) =
-            (before as u64 * PART_STEPS + of_part as u64, end.map(|_| parts as u64 * PART_STEPS));
-        done.boards += boards_before;
+    fn update(&self, Progress { done, total_bytes, steps, .. }: Progress) {
+        if interrupt::flag().load(Ordering::Relaxed) && !self.cleans_up.load(Ordering::Relaxed) {
+            self.close();
+        }
         let elapsed = self.started.elapsed();
         if elapsed < DELAY {
             return;
         }
+        let Part { parts_before, parts, boards_before } =
+            *self.part.lock().unwrap_or_else(PoisonError::into_inner);
+        let (taken, all) = steps.map_or((done.bytes, total_bytes), |(taken, all)| (taken, Some(all)));
+        let of_part =
+            all.map_or(0, |all| u128::from(taken) * u128::from(PART_STEPS) / u128::from(all.max(1)));
+        let position = parts_before * PART_STEPS + of_part as u64;
         let bar = self.bar.get_or_init(|| {
-            let template = if end.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL };
-            let style = ProgressStyle::with_template(template).expect("the templates are valid");
-            let bar = end.map_or_else(ProgressBar::no_length, ProgressBar::new);
-            bar.with_style(style)
-                .with_position(position)
-                .with_elapsed(elapsed)
-                .with_finish(ProgressFinish::AndClear)
+            let bar = if all.is_some() {
+                // Ctrl-C is not put off for a pipe: it ends the writer too, which would look like the job's end.
+                interrupt::catch();
+                ProgressBar::new(parts * PART_STEPS).with_style(bar_style(WITH_TOTAL))
+            } else {
+                ProgressBar::no_length().with_style(bar_style(WITHOUT_TOTAL))
+            };
+            bar.with_position(position).with_elapsed(elapsed)
         });
-        bar.set_message(format!("{}  {}", boards(done.boards), rate(done.boards, elapsed)));
+        let count = boards_before + done.boards;
+        bar.set_message(format!("{}  {}", boards(count), rate(count, elapsed)));
         bar.set_position(position);
     }
 
@@ -89,6 +123,12 @@ impl Meter {
         self.bar.get().inspect(|bar| bar.finish_and_clear());
     }
 
+    /// Clears the bar, and ends the process if it has been interrupted.
+    fn close(&self) {
+        self.clear();
+        interrupt::pass_on();
+    }
+
     /// Clears the bar and gives the closing line. If the job had only one output,
     /// a reader that has left (`| head`) is no failure.
     pub(super) fn finish(
@@ -96,7 +136,7 @@ impl Meter {
         result: bitfall::Result<Summary>,
         has_one_output: bool,
     ) -> Result<(), Failure> {
-        self.clear();
+        self.close();
         match result {
             Ok(summary) if io::stderr().is_terminal() => {
                 _ = writeln!(io::stderr(), "{}", self.closing_line(summary));
@@ -119,14 +159,12 @@ impl Meter {
     }
 }
 
-pub(super) fn boards(count: u64) -> String {
-    format!("{} board{}", HumanCount(count), if count == 1 { "" } else { "s" })
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.close();
+    }
 }
 
-fn rate(boards: u64, elapsed: Duration) -> String {
-    match boards as f64 / elapsed.as_secs_f64().max(1e-9) {
-        rate if rate >= 1e6 => format!("{:.1}M boards/s", rate / 1e6),
-        rate if rate >= 1e3 => format!("{:.1}k boards/s", rate / 1e3),
-        rate => format!("{rate:.0} boards/s"),
-    }
+pub(super) fn bar_style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are valid")
 }

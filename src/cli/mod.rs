@@ -1,17 +1,21 @@
 //! Arguments, progress and messages. Each command has a file.
 
+mod builder;
 mod completions;
 mod convert;
 mod count;
 mod examples;
 mod explain;
 mod failure;
+mod figures;
+mod files;
 mod generate;
+mod interrupt;
 mod layout;
 mod man;
 mod merge;
 mod meter;
-mod options;
+mod output;
 mod parts;
 mod sizes;
 mod solve;
@@ -19,6 +23,7 @@ mod stats;
 #[cfg(all(feature = "stress", unix))]
 mod stress;
 mod verify;
+mod work;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use bitfall::parts::{Done, JobFolder, Ticket};
 use bitfall::{Error, Shard, shell};
 
-use super::Failure;
-use super::meter::Meter;
+use super::builder::Builder;
+use super::meter::{Meter, Part};
+use super::{Failure, files};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct ShardOption {
@@ -57,15 +58,23 @@ impl ShardOption {
         let folder = JobFolder::open(path, ticket, self.shard.map_or(suggested, Shard::count))?;
         let shards: Vec<_> = self.shard.map_or_else(|| folder.shards().collect(), |shard| vec![shard]);
         let (mut status, mut boards, mut kept) = (0, 0, 0);
-        for (before, &shard) in shards.iter().enumerate() {
-            meter.start_part(before, shards.len(), boards);
-            let (done, was_there) =
-                folder.run(shard, |file| work(shard, file)).inspect_err(|_| meter.clear())?;
-            (status, boards, kept) = (
-                status.max(done.status),
-                boards + if was_there { 0 } else { done.boards },
-                kept + usize::from(was_there),
-            );
+        for (parts_before, &shard) in (0..).zip(&shards) {
+            meter.start_part(Part { parts_before, parts: shards.len() as u64, boards_before: boards });
+            let (done, was_there) = match folder.run(shard, |file| work(shard, file)) {
+                Ok(ran) => ran,
+                // The other shards of a job may still be at work.
+                Err(failure) if self.shard() != Shard::WHOLE => return Err(failure),
+                Err(failure) => {
+                    folder.abandon();
+                    return Err(failure);
+                }
+            };
+            status = status.max(done.status);
+            if was_there {
+                kept += 1;
+            } else {
+                boards += done.boards;
+            }
         }
         meter.clear();
         let which = self
@@ -78,25 +87,15 @@ impl ShardOption {
         };
         let found = ["", "; something is wrong", "; something is invalid"][usize::from(status.min(2))];
         // A batch job's log gets this line too: it is all that tells a skipped part from a silent failure.
-        let _ = writeln!(
-            io::stderr(),
-            "{which} done in {}{earlier}{found}",
-            shell::printable(&shell::path(path))
-        );
+        let _ = writeln!(io::stderr(), "{which} done in {}{earlier}{found}", shell::path(path));
         Failure::from_status(status)
     }
 }
 
-/// Whether `-o` names a job folder: it ends in a slash, or is a folder already.
-pub(super) fn is_folder(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()))
-        || path.is_dir()
-}
-
 /// Adds the inputs that the command line names.
-pub(super) fn with_inputs(ticket: Ticket, files: &[PathBuf]) -> Result<Ticket, Failure> {
-    if files.is_empty() || files.iter().any(|path| super::options::is_dash(path)) {
+pub(super) fn with_inputs(ticket: Ticket, paths: &[PathBuf]) -> Result<Ticket, Failure> {
+    if files::reads_stdin(paths) {
         return Err(Failure::Usage("a job folder cannot resume from standard input; name a file".into()));
     }
-    Ok(files.iter().fold(ticket, Ticket::input))
+    Ok(ticket.given(paths, Ticket::input))
 }

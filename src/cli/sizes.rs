@@ -4,6 +4,7 @@ use bitfall::dataset::{Recipe, Span};
 use bitfall::{Blocks, Friends};
 
 use super::Failure;
+use super::builder::Builder;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Sizes")]
@@ -32,8 +33,10 @@ impl SizeOptions {
                 "--side and --pieces are for blocks; friends takes --rows, --cols and --tiles".into(),
             ));
         }
-        let recipe = self.rows.into_iter().fold(Recipe::new(), Recipe::rows);
-        Ok(self.tiles.into_iter().fold(self.cols.into_iter().fold(recipe, Recipe::cols), Recipe::tiles))
+        Ok(Recipe::new()
+            .given(self.rows, Recipe::rows)
+            .given(self.cols, Recipe::cols)
+            .given(self.tiles, Recipe::tiles))
     }
 
     pub(super) fn blocks(&self) -> Result<Recipe<Blocks>, Failure> {
@@ -42,9 +45,6 @@ impl SizeOptions {
                 "--rows, --cols and --tiles are for friends; blocks takes --side and --pieces".into(),
             ));
         }
-        Ok(self
-            .pieces
-            .into_iter()
-            .fold(self.side.into_iter().fold(Recipe::new(), Recipe::side), Recipe::pieces))
+        Ok(Recipe::new().given(self.side, Recipe::side).given(self.pieces, Recipe::pieces))
     }
 }

@@ -7,10 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bitfall::parts::{Content, Ticket};
 use bitfall::{Format, Output, Shard, Solve, shell};
 
+use super::builder::Builder;
 use super::failure::{self, Failure};
+use super::files::{inputs, is_typed};
 use super::meter::Meter;
-use super::options::{self, DropOptions, OutputOptions, WorkOptions};
+use super::output::{DropOptions, OutputOptions};
 use super::parts::{self, ShardOption};
+use super::work::WorkOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,31 +45,28 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { files, output, dropped, keep_going, work, shard }: Args) -> Result<(), Failure> {
-    let meter = Meter::start("Solved", options::is_typed(&files), output.is_stdout());
+    let meter = Meter::start("Solved", is_typed(&files), output.is_stdout());
     let saw_invalid = AtomicBool::new(false);
     let solve = |shard: Shard, output: Output<'static>, format: Format| {
-        let mut solve = dropped.names().fold(Solve::to(output).format(format), Solve::drop_field);
+        let mut solve = Solve::to(output).format(format).given(dropped.names(), Solve::drop_field);
         if keep_going {
             solve = solve.keep_going(|board| {
                 saw_invalid.store(true, Ordering::Relaxed);
                 meter.suspend(|| failure::report_invalid(board));
             });
         }
-        work.job(&meter).shard(shard).solve(options::inputs(&files), solve)
+        work.job(&meter).shard(shard).solve(inputs(&files), solve)
     };
     if let Some(folder) = output.job_folder() {
         let format = output.named_format().unwrap_or(Format::Text);
         let drops: BTreeSet<_> =
             dropped.names().map(|name| format!(" --drop={}", shell::word(name))).collect();
-        let flags = [
-            work.spelled(),
-            drops.into_iter().collect(),
-            if keep_going { " --keep-going" } else { "" }.into(),
-        ];
+        let (drops, puzzle) = (String::from_iter(drops), work.spelled());
+        let flag = if keep_going { " --keep-going" } else { "" };
         let ticket =
-            Ticket::new(format!("solve --format {format}{}", flags.concat()), Content::Solved(format));
-        let (ticket, suggested) =
-            (parts::with_inputs(ticket, &files)?, work.job(&meter).parts_for(options::inputs(&files)));
+            Ticket::new(format!("solve --format {format}{puzzle}{drops}{flag}"), Content::Solved(format));
+        let ticket = parts::with_inputs(ticket, &files)?;
+        let suggested = work.job(&meter).parts_for(inputs(&files));
         return shard.run_in(folder, ticket, suggested, &meter, |shard, file| {
             Ok(solve(shard, file.into(), format)?.into())
         });

@@ -10,8 +10,10 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use super::Failure;
-use super::meter::{self, Meter};
-use super::options::{self, WorkOptions};
+use super::figures::{self, percent};
+use super::files::{inputs, is_typed};
+use super::meter::Meter;
+use super::work::WorkOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,10 +42,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { files, json, work }: Args) -> Result<(), Failure> {
-    let meter = Meter::start("Read", options::is_typed(&files), false);
-    let stats = work.job(&meter).stats(options::inputs(&files));
-    meter.clear();
-    let stats = stats.map_err(Failure::Job)?;
+    let meter = Meter::start("Read", is_typed(&files), false);
+    let stats = work.job(&meter).stats(inputs(&files))?;
+    drop(meter);
     super::print(if json { format!("{}\n", to_json(&stats)) } else { Report(&stats).to_string() })
 }
 
@@ -52,9 +53,18 @@ fn to_json(stats: &Stats) -> Value {
         let counts: Vec<_> = histogram.iter().collect();
         json!({ "min": histogram.min(), "mean": histogram.mean(), "max": histogram.max(), "counts": counts })
     };
-    let pitfall = |&Catch { pitfall, caught, tried, is_sampled, .. }: &Catch| json!({ "name": pitfall.name, "caught": caught > 0, "boards": caught, "tried": tried, "sampled": is_sampled, "advice": pitfall.advice });
+    let pitfall = |&Catch { pitfall, caught, tried, is_sampled, .. }: &Catch| {
+        json!({
+            "name": pitfall.name,
+            "caught": caught > 0,
+            "boards": caught,
+            "tried": tried,
+            "sampled": is_sampled,
+            "advice": pitfall.advice,
+        })
+    };
     json!({
-        "puzzle": stats.puzzle.map(|puzzle| puzzle.to_string()),
+        "puzzle": stats.puzzle,
         "boards": stats.boards,
         "duplicates": stats.duplicates,
         "duplicates_estimated": stats.duplicates_are_estimated,
@@ -77,7 +87,7 @@ impl fmt::Display for Report<'_> {
         writeln!(
             f,
             "{} of {puzzle}, with {} duplicate{plural}{estimate}",
-            meter::boards(*boards),
+            figures::boards(*boards),
             HumanCount(*duplicates)
         )?;
         if *puzzle == PuzzleKind::Blocks && rows == cols {
@@ -123,7 +133,7 @@ impl Report<'_> {
             let by = if is_sampled {
                 format!("about {} of the boards", percent(caught, tried))
             } else {
-                meter::boards(caught)
+                figures::boards(caught)
             };
             writeln!(f, "  {}  {pitfall:width$}  by {by}", style("caught").green())?;
         }
@@ -133,7 +143,7 @@ impl Report<'_> {
                 writeln!(
                     f,
                     "  {label}  {pitfall:width$}  in a sample of {}; others may catch it",
-                    meter::boards(tried)
+                    figures::boards(tried)
                 )?;
             } else {
                 writeln!(f, "  {label}  {pitfall}")?;
@@ -144,15 +154,6 @@ impl Report<'_> {
             writeln!(f, "  The shares are estimates, from a random sample of the distinct boards.")?;
         }
         Ok(())
-    }
-}
-
-/// A share that never rounds to all or to nothing.
-pub(super) fn percent(part: u64, whole: u64) -> String {
-    match 100.0 * part as f64 / whole as f64 {
-        ..0.05 if part > 0 => "<0.1%".into(),
-        99.95.. if part < whole => ">99.9%".into(),
-        share => format!("{share:.1}%"),
     }
 }
 

@@ -107,6 +107,7 @@ fn a_folder_takes_only_its_own_job() {
         ("bitfall solve data", "not a job's"),
         ("bitfall merge job -o job/part-00001.txt", "both an output and an input"),
         ("bitfall merge job -o in.txt", "both an output and an input"),
+        ("bitfall merge job -o a --answers job/job.json", "both an output and an input"),
         ("bitfall gen blocks --shard 0/2", "I from 1 to N"),
         ("sed -i s/version...,/version\\\":2,/ job/job.json && bitfall merge job", "needs a newer bitfall"),
     ] {
@@ -114,6 +115,18 @@ fn a_folder_takes_only_its_own_job() {
         assert!(message.contains(cause), "{script}: {message}");
     }
     assert!(!shell.path("new").exists());
+}
+
+#[test]
+fn a_job_that_fails_before_its_first_part_leaves_the_folder_free() {
+    let shell = Shell::new();
+    shell.write("in.txt", "2 2\nAA\nAA\n2 2\nA?\nAA\n");
+    assert!(shell.error("bitfall solve in.txt -o job/").contains("board 2"));
+    assert!(shell.error("bitfall solve in.txt -o job/ --keep-going").contains("All parts (1) done"));
+
+    assert_eq!(shell.run("bitfall solve in.txt -o begun/ --shard 1/2").0, 0);
+    assert!(shell.error("bitfall solve in.txt -o begun/").contains("A?"));
+    assert!(shell.error("bitfall solve in.txt -o begun/ --keep-going").contains("another job"));
 }
 
 #[test]

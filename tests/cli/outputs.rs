@@ -1,6 +1,7 @@
 //! `-o` is all or nothing.
 
 use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -82,6 +83,38 @@ fn an_output_that_is_an_input_is_refused() {
         shell.error("bitfall convert in.txt -o new.bfb --answers ./new.bfb").contains("the other output")
     );
     assert_eq!(shell.read("in.txt"), "1 1\nA\n");
+    assert_eq!(shell.run("mkfifo fifo"), success(""));
+    for command in ["solve fifo", "explain fifo", "verify in.txt --answers fifo", "solve 0<> fifo"] {
+        assert!(shell.error(&format!("bitfall {command} -o ./fifo")).contains("an input"), "{command}");
+    }
+}
+
+#[test]
+fn a_name_may_be_as_long_as_the_system_allows() {
+    for len in [247, 248, 255] {
+        let (shell, name) = (Shell::new(), "x".repeat(len));
+        let solve = format!("echo AA/AA | bitfall solve -o {name}");
+        let script =
+            format!("{solve} && chmod 600 x* && {solve} && cat x* && ls -l x* | cut -c1-10 && ls -A");
+        assert_eq!(shell.run(&script), success(&format!("4\n-rw-------\ndata\n{name}\n")));
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_nothing_of_a_layout() {
+    for layout in ["oj", "huggingface"] {
+        let shell = Shell::new();
+        let mut convert = shell.command(&format!("exec bitfall convert --layout {layout} -o set"));
+        let mut child = convert.stdin(Stdio::piped()).spawn().unwrap();
+        child.stdin.as_ref().unwrap().write_all(b"2 2\nAA\nAA\n").unwrap();
+        while shell.run("ls -d .bitfall-*").0 != 0 {
+            assert!(child.try_wait().unwrap().is_none());
+        }
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        // Waiting ends the input, as the death of its writer would.
+        assert_eq!(child.wait().unwrap().signal(), Some(Signal::INT.as_raw()));
+        assert_eq!(shell.run("ls -A"), success("data\n"));
+    }
 }
 
 #[test]

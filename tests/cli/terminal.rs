@@ -2,25 +2,50 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Child;
 
 use rustix::fs::{Mode, OFlags};
+use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
 use crate::Shell;
 
-/// What a script shows on a terminal that is its standard error.
-fn on_terminal(shell: &Shell, script: &str) -> String {
+/// Starts a script with a terminal for its standard error. Also returns what that shows.
+fn start(shell: &Shell, script: &str) -> (Child, File) {
     let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
     grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
     let terminal = rustix::fs::open(ptsname(&screen, Vec::new()).unwrap(), flags, Mode::empty()).unwrap();
-    let mut child =
+    let child =
         shell.command(script).env("TERM", "xterm").env_remove("NO_COLOR").stderr(terminal).spawn().unwrap();
+    (child, screen.into())
+}
+
+fn rest_of(mut screen: File) -> String {
     let mut shown = Vec::new();
     // Linux ends a terminal's output with an error, not with an empty read.
-    let _ = File::from(screen).read_to_end(&mut shown);
+    let _ = screen.read_to_end(&mut shown);
+    String::from_utf8_lossy(&shown).into()
+}
+
+fn on_terminal(shell: &Shell, script: &str) -> String {
+    let (mut child, screen) = start(shell, script);
+    let shown = rest_of(screen);
     child.wait().unwrap();
-    String::from_utf8(shown).unwrap()
+    shown
+}
+
+#[test]
+fn ctrl_c_takes_the_bar_off_the_screen() {
+    let shell = Shell::new();
+    let (mut child, mut screen) =
+        start(&shell, "exec bitfall gen friends --count 1T --threads 1 -o /dev/null");
+    screen.read_exact(&mut [0]).unwrap();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let shown = rest_of(screen);
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::INT.as_raw()));
+    assert!(shown.contains(" left") && shown.ends_with("\x1b[2K"), "{shown:?}");
 }
 
 #[test]

@@ -82,11 +82,11 @@ fn a_closed_pipe_never_passes_a_check() {
 fn the_printed_command_explains_the_board_and_text_stays_text() {
     let shell = shell();
     shell.write(
-        "-it's.jsonl",
+        "-it's\x1b.jsonl",
         "{\"board\":[\"A\",\"BB\"]}\n{\"id\":\"\u{202e}\",\"board\":[\"QQ\",\"QQ\"],\"answer\":1}\n",
     );
-    let (status, report, _) = shell.run("bitfall verify -- \"-it's.jsonl\"");
-    assert!(status == 2 && !report.contains('\u{202e}'), "{report}");
+    let (status, report, _) = shell.run("bitfall verify -- -it*");
+    assert!(status == 2 && !report.contains(['\u{202e}', '\x1b']), "{report}");
     let (status, game, _) = shell.run(report.lines().find(|line| line.contains("bitfall explain")).unwrap());
     assert!(status == 0 && game.contains('Q'), "{game}");
 }

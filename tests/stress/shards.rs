@@ -27,11 +27,14 @@ fn one_solution_is_divided_by_its_cases() {
 
 #[test]
 fn an_earlier_result_stands_only_for_the_same_program_and_only_if_it_was_tested() {
-    let lab = Lab::with([("right.py", PYTHON), ("four.sh", "echo 4")]);
-    let command = "--cmd 'sh four.sh' --puzzle friends --rows 2 --cols 2 --tiles 1 --cases 2 -o command/";
-    assert_eq!(lab.stress(command).status, 0);
-    lab.write("four.sh", "echo 5");
-    assert!(lab.error(command).contains("four.sh is not the input"));
+    let lab = Lab::with([("right.py", PYTHON)]);
+    for (name, folder) in [("four.sh", "plain"), ("my (four).sh", "quoted")] {
+        let command = format!("--cmd 'sh \"{name}\"' --puzzle friends --rows 2 --cols 2 --tiles 1 --cases 2");
+        lab.write(name, "echo 4");
+        assert_eq!(lab.stress(&format!("{command} -o {folder}/")).status, 0);
+        lab.write(name, "echo 5");
+        assert!(lab.error(&format!("{command} -o {folder}/")).contains(&format!("{name} is not the input")));
+    }
 
     assert_eq!(lab.run(&format!("PATH=/nonexistent {BITFALL} stress right.py --cases 5 -o job/")).status, 2);
     assert_eq!(lab.stress("right.py --cases 5 -o job/").status, 0);

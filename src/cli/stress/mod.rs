@@ -3,24 +3,25 @@
 mod args;
 mod parts;
 mod screen;
+mod spelling;
+mod units;
 mod words;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Once};
 
 use bitfall::Shard;
 use bitfall::stress::{Findings, Report, Solution, StressError, Verdict};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
 
 pub(super) use args::Args;
 pub(super) use parts::merge;
 use screen::Screen;
 
-use super::Failure;
-use super::failure::{note, show};
+use super::failure::note;
 use super::meter::Meter;
+use super::{Failure, interrupt};
+
+const WHAT_A_COMMAND_READS: &str =
+    "a command can read only the files that it names, and those of --allow-read";
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let solutions = solutions(args)?;
@@ -38,35 +39,20 @@ fn status(reports: &[Report]) -> u8 {
 
 /// Runs one shard, and shows it as it goes.
 fn test(args: &Args, solutions: &[Solution], shard: Shard) -> Result<Vec<Report>, Failure> {
-    let (stop, signal) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
-    let screen = Screen::new(args, solutions, shard, &stop);
-    let listening = Once::new();
-    let stress = args.stress()?.stop_when(&stop).on_event(|event| {
+    let screen = Screen::new(args, solutions, shard);
+    let stress = args.stress()?.stop_when(interrupt::flag()).on_event(|event| {
         // Until something has started, a signal can simply end the process, even one that waits for input.
-        listening.call_once(|| listen(&stop, &signal));
+        interrupt::catch_with_kill();
         screen.show(event);
     });
-    let unseen = Meter::start("Read", true, true);
-    let findings = args.work.job(&unseen).shard(shard).stress(solutions, stress);
+    let hidden = Meter::hidden();
+    let findings = args.work.job(&hidden).shard(shard).stress(solutions, stress);
     let printed = screen.close();
-    if let Ok(number @ 1..) = i32::try_from(signal.load(Ordering::Relaxed)) {
-        // Dying of the signal tells a shell's loop to end too.
-        let _ = low_level::emulate_default_handler(number);
-    }
+    interrupt::pass_on();
     printed?;
     let Findings { reports, suites, .. } = findings.map_err(refusal)?;
     screen.sum_up(&reports, &suites);
     Ok(reports)
-}
-
-/// Has Ctrl-C stop the job, so that the cleaning up happens before the exit and not just after it.
-/// A second one ends the process at once.
-fn listen(stop: &Arc<AtomicBool>, signal: &Arc<AtomicUsize>) {
-    for number in [SIGINT, SIGTERM] {
-        let _ = flag::register_conditional_default(number, stop.clone());
-        let _ = flag::register_usize(number, signal.clone(), number.unsigned_abs() as usize);
-        let _ = flag::register(number, stop.clone());
-    }
 }
 
 fn solutions(args: &Args) -> Result<Vec<Solution>, Failure> {
@@ -76,7 +62,7 @@ fn solutions(args: &Args) -> Result<Vec<Solution>, Failure> {
             solutions.push(Solution::file(path));
             continue;
         }
-        let listing = Solution::list(path).map_err(Failure::Job)?;
+        let listing = Solution::list(path)?;
         if listing.solutions.is_empty() {
             return Err(Failure::Usage(format!(
                 "{} holds no Python, Java, C++ or JavaScript file",
@@ -86,7 +72,7 @@ fn solutions(args: &Args) -> Result<Vec<Solution>, Failure> {
         note_others(&listing.others);
         solutions.extend(listing.solutions);
     }
-    solutions.extend(args.cmd.iter().map(|line| Solution::command(line, args.allow_read.clone())));
+    solutions.extend(args.commands());
     Ok(solutions)
 }
 
@@ -102,10 +88,7 @@ fn note_others(others: &[PathBuf]) {
 fn refusal(error: StressError) -> Failure {
     match error {
         StressError::Job(error) => Failure::Job(error),
-        error => {
-            show(&error.to_string(), hint(&error).map(|hint| ("hint:".into(), hint.into())));
-            Failure::Reported
-        }
+        error => Failure::hinted(error.to_string(), hint(&error)),
     }
 }
 
@@ -116,9 +99,7 @@ fn hint(error: &StressError) -> Option<&'static str> {
             Some("--rows, --cols, --tiles, --side and --pieces set other sizes")
         }
         StressError::UnknownLanguage { .. } => Some("--cmd 'COMMAND' --puzzle NAME tests any program"),
-        StressError::Command(_) => {
-            Some("a command can read only the files that it names, and those of --allow-read")
-        }
+        StressError::Command(_) => Some(WHAT_A_COMMAND_READS),
         StressError::Scratch(_) | StressError::Start { .. } => {
             Some("TMPDIR chooses the temporary folder, which must allow programs to run")
         }

@@ -1,7 +1,6 @@
 //! A stress test in a job folder, and its merge.
 
-use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
+use std::path::Path;
 
 use bitfall::parts::{Content, Done, Finished, Ticket};
 use bitfall::stress::{Event, Part, ReportFormat, Solution};
@@ -12,8 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::screen::Screen;
 use super::{Args, status, test};
 use crate::cli::Failure;
+use crate::cli::builder::Builder;
+use crate::cli::files::is_folder;
 use crate::cli::meter::Meter;
-use crate::cli::parts::{is_folder, with_inputs};
+use crate::cli::parts::with_inputs;
 
 /// The solutions in each part of a job that divides itself.
 const PER_PART: usize = 16;
@@ -36,28 +37,16 @@ pub(super) fn run(args: &Args, solutions: &[Solution], folder: &Path) -> Result<
         return Err(Failure::Usage("-o names a job folder, as DIR/; --report writes a file".into()));
     }
     let arguments = args.arguments(solutions);
-    // What a command runs is among the files that it names or may read.
-    let words = args
-        .cmd
-        .iter()
-        .flat_map(|line| line.split(|it: char| it.is_whitespace() || "'\"<;&|()=".contains(it)));
-    let named = words
-        .map(Path::new)
-        .chain(args.allow_read.iter().map(PathBuf::as_path))
-        .filter(|path| path.is_file());
     let command =
         arguments.iter().fold("stress".to_owned(), |command, word| command + " " + &shell::word(word));
-    let ticket = solutions
-        .iter()
-        .filter_map(Solution::path)
-        .chain(named)
-        .fold(Ticket::new(command, Content::Stressed), Ticket::input);
-    let ticket = match &args.boards.boards {
-        Some(boards) => with_inputs(ticket, std::slice::from_ref(boards))?,
-        None => ticket,
-    };
-    let (suggested, unseen) = (solutions.len().div_ceil(PER_PART) as u32, Meter::start("Tested", true, true));
-    args.shard.run_in(folder, ticket, Ok(suggested), &unseen, |shard, _| {
+    let mut ticket = Ticket::new(command, Content::Stressed)
+        .given(solutions.iter().flat_map(Solution::files), Ticket::input)
+        .given(args.allow_read.iter().filter(|path| path.is_file()), Ticket::input);
+    if args.boards.boards.is_some() {
+        ticket = with_inputs(ticket, args.boards.boards.as_slice())?;
+    }
+    let suggested = solutions.len().div_ceil(PER_PART) as u32;
+    args.shard.run_in(folder, ticket, Ok(suggested), &Meter::hidden(), |shard, _| {
         let reports = test(args, solutions, shard)?;
         let kept = Kept { arguments: arguments.clone(), part: Part::new(&reports, solutions.len()) };
         Ok(Done::with_report(reports.iter().map(|report| report.cases).sum(), status(&reports), &kept))
@@ -76,13 +65,11 @@ pub(in crate::cli) fn merge(folder: &Finished, output: Option<&Path>, json: bool
         .map_err(|error| Failure::Usage(format!("the job's options cannot be read: {}", error.kind())))?
         .args;
     args.json = json;
-    let commands = args.cmd.iter().map(|line| Solution::command(line, args.allow_read.clone()));
-    let solutions: Vec<_> = args.solutions.iter().map(Solution::file).chain(commands).collect();
+    let solutions: Vec<_> = args.solutions.iter().map(Solution::file).chain(args.commands()).collect();
     let reports = Part::merge(kept.into_iter().map(|kept| kept.part));
     format.zip(output).map(|(format, path)| format.save(&reports, path)).transpose()?;
 
-    let stop = AtomicBool::new(false);
-    let screen = Screen::new(&args, &solutions, Shard::WHOLE, &stop);
+    let screen = Screen::new(&args, &solutions, Shard::WHOLE);
     for (solution, report) in reports.iter().enumerate().take(solutions.len()) {
         screen.show(Event::Finished { solution, report });
     }

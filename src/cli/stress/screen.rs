@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use bitfall::shell::printable;
-use bitfall::stress::{Event, Report, Solution, Suite, Verdict};
+use bitfall::stress::{Event, Report, Solution, StressError, Suite, Verdict};
 use bitfall::{Error, Shard};
 use console::measure_text_width;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar};
 
 use super::words::{self, Table};
-use super::{Args, hint};
+use super::{Args, WHAT_A_COMMAND_READS, hint};
 use crate::cli::explain::text_style;
-use crate::cli::failure::{note, show};
-use crate::cli::meter::boards;
-use crate::cli::{Failure, print};
+use crate::cli::failure::note;
+use crate::cli::figures::boards;
+use crate::cli::meter::{WITHOUT_TOTAL, bar_style};
+use crate::cli::{Failure, files, interrupt, print};
 
 const WITH_TOTAL: &str = "{spinner:.cyan} {wide_bar:.cyan/blue} {human_pos}/{human_len} {msg}  {elapsed}";
-const WITHOUT_TOTAL: &str = "{spinner:.cyan} {msg}  {elapsed}";
 
 /// One long name does not push the whole table aside.
 const WIDEST_NAMES: usize = 60;
@@ -28,7 +28,6 @@ const WIDEST_NAMES: usize = 60;
 pub(super) struct Screen<'a> {
     args: &'a Args,
     solutions: &'a [Solution],
-    stop: &'a AtomicBool,
     started: Instant,
     bar: ProgressBar,
     /// `None` for one solution, which is told of in full.
@@ -45,21 +44,13 @@ struct Queue {
     failure: Option<Failure>,
 }
 
-fn bar_style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).expect("the templates are valid")
-}
-
 impl<'a> Screen<'a> {
-    pub(super) fn new(args: &'a Args, all: &'a [Solution], shard: Shard, stop: &'a AtomicBool) -> Self {
+    pub(super) fn new(args: &'a Args, all: &'a [Solution], shard: Shard) -> Self {
         let solutions = Solution::share(all, shard);
         let widths = solutions.iter().map(|solution| measure_text_width(&printable(&solution.name())));
         let table =
             (all.len() > 1).then(|| Table(widths.max().unwrap_or(0).clamp("Solution".len(), WIDEST_NAMES)));
-        let is_typed = args
-            .boards
-            .boards
-            .as_ref()
-            .is_some_and(|path| crate::cli::options::is_typed(std::slice::from_ref(path)));
+        let is_typed = args.boards.boards.is_some() && files::is_typed(args.boards.boards.as_slice());
         let bar = if is_typed { ProgressBar::hidden() } else { ProgressBar::new(solutions.len() as u64) };
         let (template, message) =
             if table.is_some() { (WITH_TOTAL, "solutions") } else { (WITHOUT_TOTAL, "building") };
@@ -67,14 +58,13 @@ impl<'a> Screen<'a> {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Self { args, solutions, stop, started: Instant::now(), bar, table, queue: Mutex::default() }
+        Self { args, solutions, started: Instant::now(), bar, table, queue: Mutex::default() }
     }
 
     pub(super) fn show(&self, event: Event<'_>) {
         match event {
             Event::Progress { boards: done, total, .. } if self.table.is_none() && !self.bar.is_hidden() => {
-                let of =
-                    total.map(|total| format!(" of {}", indicatif::HumanCount(total))).unwrap_or_default();
+                let of = total.map(|total| format!(" of {}", HumanCount(total))).unwrap_or_default();
                 self.bar.set_message(format!("passed {}{of}", boards(done)));
             }
             Event::Failed { index, failure, .. } if self.table.is_none() => {
@@ -120,7 +110,7 @@ impl<'a> Screen<'a> {
     fn print(&self, queue: &mut Queue, text: &str) {
         if let Err(failure) = self.bar.suspend(|| print(text)) {
             queue.failure = Some(failure);
-            self.stop.store(true, Ordering::Relaxed);
+            interrupt::flag().store(true, Ordering::Relaxed);
         }
     }
 
@@ -134,11 +124,11 @@ impl<'a> Screen<'a> {
         for report in reports {
             let name = &report.solution;
             match &report.verdict {
-                Err(error @ bitfall::stress::StressError::Job(Error::Read { .. })) => {
-                    show(&error.to_string(), None);
+                Err(error @ StressError::Job(Error::Read { .. })) => {
+                    Failure::Usage(error.to_string()).report();
                 }
                 Err(error) => {
-                    show(&format!("{name}: {error}"), hint(error).map(|hint| ("hint:".into(), hint.into())));
+                    Failure::hinted(format!("{name}: {error}"), hint(error)).report();
                 }
                 Ok(_) if self.args.boards.time.is_some() && report.cases > 0 => {
                     note(&format!("{name}: --cases {} repeats this test", report.cases));
@@ -152,7 +142,7 @@ impl<'a> Screen<'a> {
                 note("it did otherwise in a fresh process, so every board was given fresh state");
             }
             [only] if self.solutions[0].path().is_none() && only.output.contains("Permission denied") => {
-                note("a command can read only the files that it names, and those of --allow-read");
+                note(WHAT_A_COMMAND_READS);
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use bitfall::stress::{Actual, Counterexample, Report, Verdict};
 use console::{Alignment, Style, pad_str, style};
 use indicatif::HumanCount;
 
-use crate::cli::meter::boards;
+use crate::cli::figures::boards;
 
 /// A longer board is given by its size, in a table and in the news of a first failure.
 const LONGEST_BOARD: usize = 72;

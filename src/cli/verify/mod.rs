@@ -1,6 +1,8 @@
 //! `bitfall verify`.
 
+mod args;
 mod report;
+mod table;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,79 +10,20 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bitfall::parts::{Content, Done, Finished, Ticket};
 use bitfall::verify::{Part, Report, Verdict, Verify, VerifyError};
-use bitfall::{Format, Input, Output, Shard, shell};
+use bitfall::{Format, Output, Shard, shell};
 use serde::{Deserialize, Serialize};
 
-use super::failure::{self, Failure};
+use super::builder::Builder;
+use super::failure::{self, Detail, Failure};
+use super::files::{self, input, is_dash};
 use super::meter::Meter;
-use super::options::{self, WorkOptions, is_dash};
-use super::parts::{self, ShardOption};
+use super::parts;
+pub(super) use args::Args;
+use args::Setup;
 use report::Page;
-
-const EXAMPLES: &str = "\
-Examples:
-  bitfall verify data/friends.jsonl                        the file's own answers
-  bitfall verify boards.txt --answers out.txt              one claim a line, in order
-  bitfall verify test.parquet --answers run.jsonl --answer-field output --last-number
-                                                           a model's replies, joined by id
-
-Exit status: 0 when every claim is right, 1 when one is wrong, missing or left over, and 2 when
-the check could not be done in full.";
 
 /// The invalid boards that are shown. The rest are only counted.
 const MAX_SHOWN: u64 = Part::MAX_INVALID as u64;
-
-/// Check claimed answers
-///
-/// The claims are the `answer` of each board, or come from another file. Records there that have an
-/// `id` are joined to the boards by it, and any other claims go by their order.
-#[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent flags")]
-pub(super) struct Args {
-    /// A file of boards; none, or -, reads standard input
-    #[arg(default_value = "-", hide_default_value = true)]
-    file: PathBuf,
-    /// Take the claims from this file: one a line, a JSON array, or records in any format
-    #[arg(long, value_name = "FILE")]
-    answers: Option<PathBuf>,
-    /// The field or column with the claims; required if there is one such as `prediction` [default: answer]
-    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    answer_field: Option<String>,
-    /// Take the last number of free text, such as "The answer is 14."
-    #[arg(long)]
-    last_number: bool,
-    /// Pair claims with boards by their order even if they have ids
-    #[arg(long, requires = "answers")]
-    in_order: bool,
-    /// Use the slow, plain solver in place of the kernel, for a second opinion
-    #[arg(long)]
-    reference: bool,
-    /// Count the rounds of every board of a large packed file, not of a sample
-    #[arg(long)]
-    all_rounds: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    /// Write every mismatch to OUT as JSON Lines; with -, the report goes to standard error
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-    #[command(flatten)]
-    work: WorkOptions,
-    #[command(flatten)]
-    shard: ShardOption,
-}
-
-/// What a report says of how the check was made. A part keeps it for the merge.
-#[derive(Debug, Serialize, Deserialize)]
-struct Setup {
-    file: String,
-    answers: Option<String>,
-    last_number: bool,
-    reference: bool,
-    /// The options that `explain` needs too.
-    explain_options: String,
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Kept {
@@ -89,28 +32,27 @@ struct Kept {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
-    let files: Vec<PathBuf> = args.answers.iter().chain([&args.file]).cloned().collect();
-    if files.iter().filter(|file| is_dash(file)).count() > 1 {
+    let paths: Vec<PathBuf> = args.answers.iter().chain([&args.file]).cloned().collect();
+    if paths.iter().filter(|path| is_dash(path)).count() > 1 {
         return Err(Failure::Usage("the boards and the claims cannot both come from standard input".into()));
     }
     let lists_on_stdout = args.output.as_deref().is_some_and(is_dash);
     let (meter, invalid) =
-        (Meter::start("Checked", options::is_typed(&files), lists_on_stdout), AtomicU64::new(0));
+        (Meter::start("Checked", files::is_typed(&paths), lists_on_stdout), AtomicU64::new(0));
     let check = |shard: Shard, mismatches: Option<Output<'static>>| {
-        let verify =
-            mismatches.into_iter().fold(args.settings(), Verify::mismatches_to).on_invalid(|board| {
-                if invalid.fetch_add(1, Ordering::Relaxed) < MAX_SHOWN {
-                    meter.suspend(|| failure::report_invalid(board));
-                }
-            });
+        let verify = args.settings().given(mismatches, Verify::mismatches_to).on_invalid(|board| {
+            if invalid.fetch_add(1, Ordering::Relaxed) < MAX_SHOWN {
+                meter.suspend(|| failure::report_invalid(board));
+            }
+        });
         let part = args.work.job(&meter).shard(shard).verify_part(input(&args.file), verify);
-        part.inspect_err(|_| meter.clear()).map_err(|error| fail(error, args.answers.is_some()))
+        part.map_err(|error| fail(error, args.answers.is_some()))
     };
-    if let Some(folder) = args.output.as_deref().filter(|path| parts::is_folder(path)) {
+    if let Some(folder) = args.output.as_deref().filter(|path| files::is_folder(path)) {
         if args.json {
             return Err(Failure::Usage("a job folder keeps the report; give --json to `merge`".into()));
         }
-        let ticket = parts::with_inputs(Ticket::new(args.spelled(), Content::Verified), &files)?;
+        let ticket = parts::with_inputs(Ticket::new(args.spelled(), Content::Verified), &paths)?;
         // Each part would read all the claims of another file again.
         let suggested = args
             .work
@@ -176,48 +118,10 @@ fn status(verdict: Verdict) -> u8 {
 fn mismatches(path: Option<&Path>) -> Result<Option<Output<'static>>, Failure> {
     let Some(path) = path else { return Ok(None) };
     match Format::from_path(path) {
-        _ if is_dash(path) => Ok(Some(Output::stdout())),
-        None | Some(Format::Jsonl | Format::Text) => Ok(Some(Output::path(path))),
+        None | Some(Format::Jsonl | Format::Text) => Ok(Some(files::output(path))),
         Some(format) => {
             Err(Failure::Usage(format!("mismatches are written as JSON Lines, not as {format}; use .jsonl")))
         }
-    }
-}
-
-fn input(path: &Path) -> Input<'static> {
-    if is_dash(path) { Input::stdin() } else { Input::path(path) }
-}
-
-impl Args {
-    fn settings<'a>(&self) -> Verify<'a> {
-        let verify = Verify::new()
-            .last_number(self.last_number)
-            .in_order(self.in_order)
-            .by_reference(self.reference)
-            .all_rounds(self.all_rounds);
-        let verify = self.answers.as_deref().map(input).into_iter().fold(verify, Verify::answers);
-        self.answer_field.iter().fold(verify, Verify::answer_field)
-    }
-
-    fn setup(&self) -> Setup {
-        let name = |path: &PathBuf| path.display().to_string();
-        let &Self { last_number, reference, .. } = self;
-        let (file, answers) = (name(&self.file), self.answers.as_ref().map(name));
-        Setup { file, answers, last_number, reference, explain_options: self.work.spelled() }
-    }
-
-    /// The options that a check's results depend on, for a job's ticket.
-    fn spelled(&self) -> String {
-        let flags = [
-            (self.last_number, " --last-number"),
-            (self.in_order, " --in-order"),
-            (self.reference, " --reference"),
-            (self.all_rounds, " --all-rounds"),
-        ];
-        let flags: String =
-            flags.into_iter().filter_map(|(is_given, flag)| is_given.then_some(flag)).collect();
-        let field = self.answer_field.as_ref().map(|field| format!(" --answer-field={}", shell::word(field)));
-        format!("verify{}{flags}{}", field.unwrap_or_default(), self.work.spelled())
     }
 }
 
@@ -225,7 +129,7 @@ fn fail(error: VerifyError, has_answers_file: bool) -> Failure {
     let hint = match &error {
         VerifyError::Ambiguous { field, .. } => Some(format!(
             "say which to check: --answer-field {}, or --answer-field answer",
-            shell::word(field)
+            shell::visible_word(field)
         )),
         VerifyError::NoClaims { .. } if !has_answers_file => Some(
             "--answers FILE takes them from another file, and --answer-field NAME from another field".into(),
@@ -237,11 +141,10 @@ fn fail(error: VerifyError, has_answers_file: bool) -> Failure {
         _ => None,
     };
     match error {
-        VerifyError::Job(error) => return Failure::Job(error),
+        VerifyError::Job(error) => Failure::Job(error),
         VerifyError::BadRecord { line, ref row, .. } => {
-            failure::show(&error.to_string(), Some((format!("{line} |"), row.clone())));
+            Failure::Detailed(error.to_string(), Detail::Line(Some(line), row.clone()))
         }
-        _ => failure::show(&error.to_string(), hint.map(|hint| ("hint:".into(), hint))),
+        _ => Failure::hinted(error.to_string(), hint),
     }
-    Failure::Reported
 }

@@ -1,23 +1,21 @@
 //! The report for people.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 use std::path::Path;
 
 use bitfall::Shard;
 use bitfall::shell::{self, printable};
-use bitfall::verify::{Json, Mismatch, Report, Score, Stray, Strays};
+use bitfall::verify::{Json, Mismatch, Report, Stray, Strays};
 use console::style;
 use indicatif::HumanCount;
 
+use super::table::{grouped, write_table, write_title};
 use super::{MAX_SHOWN, Setup};
-use crate::cli::meter;
-use crate::cli::options::is_dash;
-use crate::cli::stats::percent;
+use crate::cli::figures::{self, percent};
+use crate::cli::files::{self, is_dash};
 
 /// A table with more rows than this groups them.
 const MAX_ROWS: usize = 12;
-const BAR_WIDTH: u64 = 30;
 const MISMATCHES_SHOWN: usize = 5;
 const STRAYS_SHOWN: usize = 3;
 /// The most characters that are shown of an id or a claim.
@@ -48,7 +46,7 @@ impl Page<'_> {
         write!(
             f,
             "{}{puzzle}: {}",
-            meter::boards(checked),
+            figures::boards(checked),
             style(format!("{} right", HumanCount(right))).green().bold()
         )?;
         if checked > 0 {
@@ -128,7 +126,7 @@ impl Page<'_> {
     fn write_rounds(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Report { by_rounds, checked, .. } = self.report;
         let counted = by_rounds.values().map(|score| score.checked).sum();
-        let note = format!("in a sample of {}; --all-rounds counts all", meter::boards(counted));
+        let note = format!("in a sample of {}; --all-rounds counts all", figures::boards(counted));
         // Most games are short, so the groups double in width.
         let group = |rounds: u16| {
             if by_rounds.len() <= MAX_ROWS || rounds <= 4 { rounds } else { rounds.next_power_of_two() }
@@ -148,7 +146,7 @@ impl Page<'_> {
         };
         write_title(f, "Mismatches", &note)?;
         let file = Path::new(&self.setup.file);
-        let word = if is_dash(file) { "-".into() } else { printable(&shell::path(file)) };
+        let word = if is_dash(file) { "-".into() } else { shell::path(file) };
         let puzzle = &self.setup.explain_options;
         // Only a merge knows the indices of a later shard's boards, and so how to explain them.
         let knows_indices = self.shard.number() == 1;
@@ -222,51 +220,8 @@ fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{} {}", style(HumanCount(count)).red().bold(), if count == 1 { one } else { many })
 }
 
-fn write_title(f: &mut Formatter<'_>, title: &str, note: &str) -> fmt::Result {
-    writeln!(f, "\n{}{}{note}", style(title).bold(), if note.is_empty() { "" } else { "  " })
-}
-
-/// Adds up the scores of each group, and labels it with the values that occur in it.
-fn grouped(scores: impl Iterator<Item = (u16, Score)>, group: impl Fn(u16) -> u16) -> Vec<(String, Score)> {
-    let mut groups = BTreeMap::new();
-    for (value, score) in scores {
-        let (least, most, total) = groups.entry(group(value)).or_insert((value, value, Score::default()));
-        (*least, *most) = (value.min(*least), value.max(*most));
-        *total += score;
-    }
-    let label = |least, most| if least == most { format!("{least}") } else { format!("{least}..{most}") };
-    groups.into_values().map(|(least, most, total)| (label(least, most), total)).collect()
-}
-
-fn write_table(f: &mut Formatter<'_>, title: &str, note: &str, rows: &[(String, Score)]) -> fmt::Result {
-    let Some(most) = rows.iter().map(|(_, score)| score.checked).max() else { return Ok(()) };
-    let digits = HumanCount(most).to_string().len();
-    write_title(f, title, note)?;
-    for &(ref label, score @ Score { checked, right }) in rows {
-        let [of_all, of_right] = [checked, right].map(|count| HumanCount(count).to_string());
-        writeln!(
-            f,
-            "  {label:>8}  {of_right:>digits$} of {of_all:>digits$}  {:>6}  {}",
-            percent(right, checked),
-            bar(score)
-        )?;
-    }
-    Ok(())
-}
-
-/// The right claims, and then the wrong ones. Either shows if there is any.
-fn bar(Score { checked, right }: Score) -> String {
-    let share = (u128::from(right) * u128::from(BAR_WIDTH) / u128::from(checked)) as u64;
-    let full = share.max((right > 0).into());
-    format!(
-        "{}{}",
-        style("█".repeat(full as usize)).green(),
-        style("░".repeat((BAR_WIDTH - full) as usize)).red()
-    )
-}
-
 fn name(path: &Path) -> String {
-    if is_dash(path) { "<stdin>".into() } else { printable(&path.to_string_lossy()) }
+    printable(&files::name(path))
 }
 
 /// Free text tends to end with its claim, so a long value loses its middle.

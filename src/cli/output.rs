@@ -1,78 +1,19 @@
-//! The options that commands share.
+//! The options that say what is written, and where.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use bitfall::{Backend, Format, Input, Job, Output, PuzzleKind};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum, value_parser};
+use bitfall::{Format, Output};
+use clap::{Args, ValueEnum};
 
 use super::Failure;
-use super::meter::Meter;
+use super::files::{self, is_dash};
 
 /// Extensions that promise a format which bitfall does not write.
 const FOREIGN_EXTENSIONS: [&str; 6] = ["json", "zip", "xlsx", "bz2", "xz", "arrow"];
 
 /// The extensions that choose a format, for messages.
 pub(super) const EXTENSIONS: &str = ".txt, .jsonl, .csv, .tsv, .parquet or .bfb";
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Work")]
-pub(super) struct WorkOptions {
-    /// Read the boards as this puzzle [default: recognised from the content]
-    #[arg(long, ignore_case = true)]
-    pub(super) puzzle: Option<PuzzleName>,
-    #[command(flatten)]
-    threads: ThreadOptions,
-}
-
-impl WorkOptions {
-    /// The one of these options that results depend on, for a job's ticket.
-    pub(super) fn spelled(&self) -> String {
-        self.puzzle.map(|name| format!(" --puzzle {}", PuzzleKind::from(name))).unwrap_or_default()
-    }
-
-    pub(super) fn job<'a>(&self, meter: &'a Meter) -> Job<'a> {
-        self.puzzle.map(PuzzleKind::from).into_iter().fold(self.threads.job(meter), Job::puzzle)
-    }
-}
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Work")]
-pub(super) struct ThreadOptions {
-    /// Use N threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Job::MAX_THREADS as u64))]
-    threads: Option<u64>,
-    /// Use this instruction set
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = backend_parser())]
-    backend: Backend,
-}
-
-impl ThreadOptions {
-    pub(super) fn job<'a>(&self, meter: &'a Meter) -> Job<'a> {
-        meter.attach(Job::new().threads(self.threads.unwrap_or(0) as usize).backend(self.backend))
-    }
-}
-
-fn backend_parser() -> impl TypedValueParser<Value = Backend> {
-    PossibleValuesParser::new(["auto"].into_iter().chain(Backend::NAMES))
-        .try_map(|name| name.parse::<Backend>())
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(super) enum PuzzleName {
-    Friends,
-    Blocks,
-}
-
-impl From<PuzzleName> for PuzzleKind {
-    fn from(name: PuzzleName) -> Self {
-        match name {
-            PuzzleName::Friends => Self::Friends,
-            PuzzleName::Blocks => Self::Blocks,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum FormatName {
@@ -101,17 +42,22 @@ impl OutputOptions {
     }
 
     /// What `-o` was given, even if that is `-`.
-    pub(super) fn given(&self) -> Option<&Path> {
+    pub(super) fn as_given(&self) -> Option<&Path> {
         self.output.as_deref()
     }
 
     /// The job folder that `-o DIR/` names.
     pub(super) fn job_folder(&self) -> Option<&Path> {
-        self.path().filter(|path| super::parts::is_folder(path))
+        self.path().filter(|path| files::is_folder(path))
     }
 
     pub(super) fn is_stdout(&self) -> bool {
         self.path().is_none()
+    }
+
+    /// Whether this output, or that of `--answers`, is standard output.
+    pub(super) fn is_either_stdout(&self, second: Option<&Path>) -> bool {
+        self.is_stdout() || second.is_some_and(is_dash)
     }
 
     pub(super) fn output(&self) -> Output<'static> {
@@ -120,13 +66,12 @@ impl OutputOptions {
 
     /// The output that `--answers` names.
     pub(super) fn second_output(&self, path: Option<&Path>) -> Result<Option<Output<'static>>, Failure> {
-        match path {
-            Some(path) if !is_dash(path) => Ok(Some(Output::path(path))),
-            Some(_) if self.is_stdout() => {
-                Err(Failure::Usage("the boards and the answers cannot both go to standard output".into()))
-            }
-            dash => Ok(dash.map(|_| Output::stdout())),
+        if self.is_stdout() && path.is_some_and(is_dash) {
+            return Err(Failure::Usage(
+                "the boards and the answers cannot both go to standard output".into(),
+            ));
         }
+        Ok(path.map(files::output))
     }
 
     /// The format that `--format` names.
@@ -194,21 +139,4 @@ fn droppable(names: &str) -> Result<String, &'static str> {
     } else {
         Ok(names.into())
     }
-}
-
-pub(super) fn is_dash(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// The inputs that the command line names. None, or `-`, is standard input.
-pub(super) fn inputs(files: &[PathBuf]) -> Vec<Input<'static>> {
-    if files.is_empty() {
-        return vec![Input::stdin()];
-    }
-    files.iter().map(|path| if is_dash(path) { Input::stdin() } else { Input::path(path) }).collect()
-}
-
-/// Whether someone is typing the boards.
-pub(super) fn is_typed(files: &[PathBuf]) -> bool {
-    (files.is_empty() || files.iter().any(|path| is_dash(path))) && io::stdin().is_terminal()
 }
