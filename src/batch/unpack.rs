@@ -16,6 +16,7 @@ use std::task::Poll;
 use super::pipeline::lock;
 use super::source::Opened;
 use super::stream::{AnyReader, Stream};
+use crate::buffer::Buffer;
 use crate::format::compression::Compression;
 
 /// Archives are gathered into a piece until it weighs this much.
@@ -26,6 +27,9 @@ const MAX_ARCHIVE: usize = 8 << 20;
 
 /// The weight of the pieces that may wait, for each thread.
 const AHEAD_BYTES: usize = 3 << 20;
+
+/// The largest buffer that is kept for another piece.
+const MAX_SPARE: usize = 3 * PIECE_BYTES;
 
 /// The bytes read from the input at a time.
 const READ_SIZE: usize = 128 << 10;
@@ -55,12 +59,15 @@ struct Unpacker<'a> {
     rest: Option<AnyReader<'a>>,
 }
 
-/// The pieces that no thread has started on.
+/// What the threads share.
 #[derive(Default)]
 struct Backlog {
+    /// The pieces that none has started on.
     pieces: Mutex<VecDeque<Arc<Piece>>>,
     /// The weight of the pieces that may wait. It grows as threads help.
     reach: AtomicUsize,
+    /// What earlier pieces were decoded into.
+    spare: Mutex<Vec<Buffer>>,
 }
 
 struct Piece {
@@ -68,7 +75,7 @@ struct Piece {
     stored: Vec<u8>,
     /// The length that it claims to decode to.
     len: usize,
-    plain: OnceLock<Option<Vec<u8>>>,
+    plain: OnceLock<Option<Buffer>>,
 }
 
 impl<'a> Unpacker<'a> {
@@ -98,9 +105,7 @@ impl<'a> Unpacker<'a> {
             }
         }
         if stored > 0 {
-            let after = self.unsplit.split_off(stored);
-            let mut stored = std::mem::replace(&mut self.unsplit, after);
-            stored.shrink_to_fit();
+            let stored = self.unsplit.drain(..stored).as_slice().to_vec();
             let piece =
                 Arc::new(Piece { compression: self.compression, stored, len, plain: OnceLock::new() });
             self.weight += piece.weight();
@@ -118,6 +123,13 @@ impl<'a> Unpacker<'a> {
             Err(error) => self.input = Box::new(Failed(error)),
         }
         false
+    }
+
+    fn drop_first(&mut self) {
+        let Some(piece) = self.pieces.pop_front() else { return };
+        (self.weight, self.at) = (self.weight - piece.weight(), 0);
+        let plain = Arc::into_inner(piece).and_then(|piece| piece.plain.into_inner()?);
+        lock(&self.backlog.spare).extend(plain.filter(|plain| plain.capacity() <= MAX_SPARE));
     }
 
     /// Gives the waiting pieces and all after them to one decoder.
@@ -147,14 +159,11 @@ impl Read for Unpacker<'_> {
             while first.is_some_and(|piece| piece.plain.get().is_none())
                 && self.backlog.decode_one().is_some()
             {}
-            match first.and_then(|piece| piece.plain()) {
+            match first.and_then(|piece| self.backlog.decode(piece)) {
                 Some(plain) if self.at < plain.len() => {
                     return (&plain[self.at..]).read(into).inspect(|len| self.at += len);
                 }
-                Some(_) => {
-                    self.weight -= self.pieces.pop_front().map_or(0, |piece| piece.weight());
-                    self.at = 0;
-                }
+                Some(_) => self.drop_first(),
                 None => self.rest = Some(self.decode_rest()?),
             }
         }
@@ -177,24 +186,27 @@ impl Backlog {
     /// Returns the weight of the piece, if there was one.
     fn decode_one(&self) -> Option<usize> {
         let piece = lock(&self.pieces).pop_front()?;
-        piece.plain();
+        self.decode(&piece);
         Some(piece.weight())
+    }
+
+    /// What a piece holds, unless it is damaged. This waits if another thread is decoding it.
+    fn decode<'p>(&self, piece: &'p Piece) -> Option<&'p [u8]> {
+        let decode = || {
+            let mut decoder = piece.compression.decoder(&*piece.stored).ok()?;
+            let mut plain = lock(&self.spare).pop().unwrap_or_default();
+            plain.clear();
+            decoder.read_exact(plain.room(piece.len)).ok()?;
+            plain.advance(piece.len);
+            (decoder.read(&mut [0]).ok()? == 0).then_some(plain)
+        };
+        piece.plain.get_or_init(decode).as_deref()
     }
 }
 
 impl Piece {
     fn weight(&self) -> usize {
         self.len.max(self.stored.len())
-    }
-
-    /// What it holds, unless it is damaged. This waits if another thread is decoding it.
-    fn plain(&self) -> Option<&[u8]> {
-        let decode = || {
-            let (mut decoder, mut plain) = (self.compression.decoder(&*self.stored).ok()?, vec![0; self.len]);
-            decoder.read_exact(&mut plain).ok()?;
-            (decoder.read(&mut [0]).ok()? == 0).then_some(plain)
-        };
-        self.plain.get_or_init(decode).as_deref()
     }
 }
 
