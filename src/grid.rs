@@ -3,24 +3,24 @@
 use std::fmt;
 
 use crate::Cause;
-use crate::simd::{VECTOR, first_bits};
+use crate::simd::VECTOR;
 
 /// The most rows or columns that a board may have.
 pub const MAX_SIDE: usize = 64;
 
 /// A board's rows and columns, each from 1 to [`MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Size {
-    rows: u8,
-    cols: u8,
-}
+pub struct Size(
+    // Two separate bytes would be stored apart and loaded together, which stalls the processor.
+    u16,
+);
 
 impl Size {
     #[inline(always)]
     pub(crate) fn new(rows: usize, cols: usize) -> Option<Self> {
         let allowed = 1..=MAX_SIDE;
         (allowed.contains(&rows) && allowed.contains(&cols))
-            .then_some(Self { rows: rows as u8, cols: cols as u8 })
+            .then_some(Self(u16::from_le_bytes([rows as u8, cols as u8])))
     }
 
     /// Like [`Size::new`], with the cause of a refusal.
@@ -31,24 +31,24 @@ impl Size {
     /// The size stored as two bytes. Any bytes give a size, since a mapped file can change after
     /// it has been checked.
     #[inline(always)]
-    pub(crate) fn from_bytes([rows, cols]: [u8; 2]) -> Self {
-        let side = |side: u8| side.wrapping_sub(1) % MAX_SIDE as u8 + 1;
-        Self { rows: side(rows), cols: side(cols) }
+    pub(crate) fn from_bytes(sides: [u8; 2]) -> Self {
+        let [one, below_max] = [1, MAX_SIDE as u8 - 1].map(|byte| u16::from_le_bytes([byte; 2]));
+        Self((u16::from_le_bytes(sides).wrapping_sub(one) & below_max) + one)
     }
 
     #[inline(always)]
     pub(crate) fn to_bytes(self) -> [u8; 2] {
-        [self.rows, self.cols]
+        self.0.to_le_bytes()
     }
 
     #[inline(always)]
     pub(crate) fn rows(self) -> usize {
-        self.rows.into()
+        self.to_bytes()[0].into()
     }
 
     #[inline(always)]
     pub(crate) fn cols(self) -> usize {
-        self.cols.into()
+        self.to_bytes()[1].into()
     }
 
     #[inline(always)]
@@ -59,7 +59,7 @@ impl Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.rows, self.cols)
+        write!(f, "{}x{}", self.rows(), self.cols())
     }
 }
 
@@ -99,22 +99,36 @@ impl<'a> Grid<'a> {
         self.bytes[row * self.stride..].first_chunk().expect("a grid has slack")
     }
 
-    /// Whether the first `count` rows are all followed by the same bytes. There may be eight at most.
+    /// The bytes from the first cell to the last.
     #[inline(always)]
-    pub(crate) fn has_equal_gaps(&self, count: usize) -> bool {
-        let gaps = &self.bytes[self.size.cols()..][..(count - 1) * self.stride + 8];
-        let last = gaps.len() - 8;
-        let gap = |at: usize| {
-            u64::from_le_bytes(*gaps[at.min(last)..].first_chunk().expect("eight bytes are left"))
-        };
-        let mut differences = 0;
-        // Eight rows at a time, repeating the last, so that few sizes of board need a loop of their own length.
-        for first in (0..count).step_by(8) {
-            for row in first..first + 8 {
-                differences |= gap(row * self.stride) ^ gap(0);
-            }
+    pub(crate) fn span(&self) -> usize {
+        (self.size.rows() - 1) * self.stride + self.size.cols()
+    }
+
+    /// The bytes between one row and the next.
+    #[inline(always)]
+    pub(crate) fn gap(&self) -> usize {
+        self.stride - self.size.cols()
+    }
+
+    /// Whether the same bytes stand between all rows. There may be eight at most.
+    #[inline(always)]
+    pub(crate) fn has_equal_gaps(&self) -> bool {
+        let gaps =
+            self.bytes[self.size.cols()..].array_windows().step_by(self.stride).take(self.size.rows() - 1);
+        let (any, all) =
+            gaps.map(|&gap| u64::from_le_bytes(gap)).fold((0, !0), |(any, all), gap| (any | gap, all & gap));
+        any & !all & !u64::MAX.unbounded_shl(8 * self.gap() as u32) == 0
+    }
+
+    /// Whether this byte follows every row.
+    #[inline(always)]
+    pub(crate) fn has_after_each_row(&self, byte: u8) -> bool {
+        let (ends, mut at) = (&self.bytes[self.size.cols()..][..=(self.size.rows() - 1) * self.stride], 0);
+        while ends.get(at) == Some(&byte) {
+            at += self.stride;
         }
-        differences & first_bits(8 * (self.stride - self.size.cols())) == 0
+        at >= ends.len()
     }
 
     /// The cells in reading order, with the padding that [`Grid::dense`] needs.

@@ -53,7 +53,8 @@ pub trait Rules {
     fn reference(grid: Grid<'_>) -> Outcome;
 
     /// Validates a board and adds its bit planes to `batch`. It adds nothing, and returns false,
-    /// exactly when [`Rules::check`] fails.
+    /// exactly when [`Rules::check`] fails or the gaps between rows differ. A gap has no letters, and at
+    /// most eight bytes for Friends and one for Block Game.
     fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool;
 
     /// Draws the board at `cursor` and steps past it.

@@ -49,6 +49,10 @@ impl Solver {
     }
 
     fn solve<P: Puzzle>(&mut self, boards: &Boards<'_>, with_rounds: bool) {
+        if boards.strips.iter().map(|strip| strip.len).sum::<usize>() < boards.len {
+            self.in_order.answers[..boards.len].fill(0);
+            self.in_order.rounds[..boards.len].fill(0);
+        }
         for strip in &boards.strips {
             let results = if strip.places.is_empty() { &mut self.in_order } else { &mut self.of_strip };
             let rounds = &mut results.rounds[..if with_rounds { strip.len } else { 0 }];

@@ -3,6 +3,8 @@
 //! A batch of boards is sorted into *strips*, one for each word width and number of planes. Where
 //! a board's words go within a strip, and what its labels are, is up to the puzzle.
 
+use std::ops::Range;
+
 use crate::buffer::Buffer;
 use crate::grid::Size;
 
@@ -38,8 +40,6 @@ pub struct Strip<'a> {
     pub(crate) labels: &'a [u8],
     /// The first `depth` of these are the planes, all of one length.
     pub(crate) planes: [&'a [u8]; MAX_DEPTH],
-    /// How far on the same place in a packed file's next block is, for kernels to prefetch, or zero.
-    pub(crate) next_block: usize,
 }
 
 impl Strip<'_> {
@@ -123,6 +123,26 @@ impl StripBuilder {
     pub(crate) fn len(&self) -> usize {
         self.places.len()
     }
+
+    /// Lists a board that has just been written, with its place in the batch.
+    #[inline(always)]
+    pub(crate) fn enter(&mut self, place: usize, size: Size) {
+        self.places.push((place as u16).to_le_bytes());
+        self.sizes.push(size.to_bytes());
+    }
+
+    /// Lists boards of one size that follow one another.
+    #[inline(always)]
+    pub(crate) fn enter_all(&mut self, places: Range<usize>, size: Size) {
+        self.sizes.resize(self.len() + places.len(), size.to_bytes());
+        self.places.extend(places.map(|place| (place as u16).to_le_bytes()));
+    }
+
+    /// Unlists the last board and gives its size, unless its place is before `place`.
+    pub(crate) fn pop_from(&mut self, place: usize) -> Option<Size> {
+        self.places.pop_if(|last| usize::from(u16::from_le_bytes(*last)) >= place)?;
+        self.sizes.pop().map(Size::from_bytes)
+    }
 }
 
 /// Planes of one length that grow together. Like a [`Buffer`], they have room after their end.
@@ -176,6 +196,8 @@ pub struct Batch {
     strips: [[StripBuilder; MAX_DEPTH]; 4],
     /// Whether boards must take the one, smallest form that files store, rather than the quickest to make.
     pub(crate) canonical: bool,
+    /// Whether the cells will never be asked for. A board on which nothing happens may then be in no strip.
+    pub(crate) is_only_to_solve: bool,
 }
 
 impl Batch {
@@ -205,14 +227,18 @@ impl Batch {
         &mut self.strips[word.trailing_zeros() as usize][depth - 1]
     }
 
-    /// Counts in `count` boards of one size that have just been written to a [`Batch::strip`].
+    /// Counts in a board that has just been written to a [`Batch::strip`].
     #[inline(always)]
-    pub(crate) fn commit(&mut self, word: usize, depth: usize, size: Size, count: usize) {
-        let first = self.len;
+    pub(crate) fn commit(&mut self, word: usize, depth: usize, size: Size) {
+        let place = self.len;
+        self.len += 1;
+        self.strip(word, depth).enter(place, size);
+    }
+
+    /// Counts in `count` boards whose strips [enter](StripBuilder::enter) them.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, count: usize) {
         self.len += count;
-        let strip = self.strip(word, depth);
-        strip.places.extend((0..count).map(|board| ((first + board) as u16).to_le_bytes()));
-        strip.sizes.extend((0..count).map(|_| size.to_bytes()));
     }
 
     /// The strips that hold boards, by word width and then by depth.
@@ -227,7 +253,7 @@ impl Batch {
                 places: if len == self.len { &[] } else { &strip.places },
                 sizes: if sizes[1..] == sizes[..len - 1] { &sizes[..1] } else { sizes },
                 labels: &strip.labels,
-                next_block: 0,
+
                 planes: std::array::from_fn(|plane| strip.planes.get(plane)),
             }
         })

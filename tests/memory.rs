@@ -45,8 +45,19 @@ fn check(name: &str, path: &Path, format: Format) {
     }
 }
 
+/// A thread keeps its working memory, so solving a board of a size that it has met takes none.
+fn check_one_board<P: common::Draw>() {
+    let boards = common::boards::<P>(2, 200, 64);
+    let expected: Vec<_> = boards.iter().map(Board::solve).collect();
+    HEAP.reset_peak_usage();
+    assert!(boards.iter().map(Board::solve).eq(expected.iter().copied()));
+    assert_eq!(HEAP.peak_usage(), HEAP.current_usage());
+}
+
 #[test]
 fn two_threads_need_less_than_64_mib() {
+    check_one_board::<Friends>();
+    check_one_board::<Blocks>();
     let folder = tempfile::tempdir().unwrap();
     let (path, packed) = (folder.path().join("boards"), folder.path().join("packed"));
     let crowded = |row: usize| {

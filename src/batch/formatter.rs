@@ -71,7 +71,14 @@ impl Formatter {
         Self {
             backend,
             content,
-            selection: Selection { known, others, dropped, longest, ..Selection::NOTHING },
+            selection: Selection {
+                known,
+                others,
+                dropped,
+                longest,
+                cells: content != Content::Answers,
+                ..Selection::NOTHING
+            },
             copies_answers,
             left_out,
             schema: Arc::default(),

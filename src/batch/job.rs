@@ -145,6 +145,7 @@ impl<'a> Job<'a> {
             next: &mut |_, _| Ok::<_, Infallible>(chunks.next()),
             work: &|(batch, solver), boards, some, _| {
                 batch.clear();
+                batch.is_only_to_solve = true;
                 for board in boards {
                     board.add_to(self.backend, batch);
                 }
@@ -177,7 +178,7 @@ impl Stage for CollectAnswers {
     type Product = Vec<u16>;
 
     fn selection(&self) -> &Selection {
-        Selection::nothing()
+        Selection::outcomes()
     }
 
     fn process<P: Puzzle>(

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use memmap2::{Mmap, MmapOptions};
 
-/// The size of a huge page.
-const HUGE_PAGE: usize = 2 << 20;
+/// The bytes that a page fault maps at least, on Linux.
+const FAULT_SPAN: usize = 64 << 10;
 
 /// Longer than a read from memory, and shorter than a page fault.
 const FAULT_TIME: Duration = Duration::from_nanos(700);
@@ -67,21 +67,21 @@ impl Mapping {
             .is_ok_and(|metadata| metadata.len() == self.end && metadata.modified().ok() == self.modified)
     }
 
-    /// Whether reading in place beats copying. It does when the file is cached in huge pages, as
-    /// bitfall's own output is; in small pages, the faults cost twice what the copy would.
+    /// Whether reading in place beats copying. It does when the file is cached in large pieces, as it is
+    /// after large writes; in small ones, the faults cost twice what the copy would.
     pub(super) fn is_cheap_in_place(&self) -> bool {
-        let is_huge = |page: &[u8]| {
-            let probes = page.iter().step_by(HUGE_PAGE / 4).map(|byte| {
+        const SAMPLE: usize = 8 * FAULT_SPAN;
+        let is_cheap = |sample: &&[u8]| {
+            let faults = sample.iter().step_by(FAULT_SPAN).filter(|&byte| {
                 let started = Instant::now();
                 black_box(*byte);
-                started.elapsed()
+                started.elapsed() > FAULT_TIME
             });
-            // Once the first probe has mapped a huge page, the others take no fault.
-            probes.collect::<Vec<_>>()[1..].iter().all(|&time| time < FAULT_TIME)
+            faults.count() <= 5
         };
-        let pages = self.map.chunks_exact(HUGE_PAGE);
-        let step = pages.len().div_ceil(5).max(1);
-        pages.step_by(step).filter(|page| is_huge(page)).count() >= 3
+        let samples = self.map.chunks_exact(SAMPLE);
+        let step = samples.len().div_ceil(5).max(1);
+        samples.len() > 8 && samples.step_by(step).filter(is_cheap).count() >= 3
     }
 
     /// Copies bytes from `offset` on, and returns how many. After an error that is none, and reading

@@ -19,6 +19,7 @@ mod pages;
 mod parquet;
 pub mod parts;
 pub(crate) mod pipeline;
+mod placement;
 pub(crate) mod records;
 mod replacement;
 pub(crate) mod scan;

@@ -7,7 +7,10 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-/// The chunks that the calling thread does alone, so that a small job starts no threads.
+use super::placement::ParentCore;
+
+/// The chunks that the calling thread does alone, so that a small job starts no threads. Stages may
+/// count on the first batch being processed first.
 const SOLO_CHUNKS: u64 = 2;
 
 /// Waits until every earlier chunk is delivered, and tells whether the job is still running.
@@ -69,7 +72,13 @@ impl<W, C, R: Send, E: Send> Pipeline<'_, W, C, R, E> {
                 (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build());
             match helpers {
                 Some(Ok(pool)) => pool.in_place_scope(|scope| {
-                    scope.spawn_broadcast(|_, _| _ = serve(&mut new_worker(), u64::MAX, threads));
+                    let (parent, serve) = (ParentCore::of_this_thread(), &serve);
+                    scope.spawn_broadcast(move |_, _| {
+                        parent.leave();
+                        serve(&mut new_worker(), u64::MAX, threads);
+                    });
+                    // A thread that waits for this core has to run before it can leave.
+                    std::thread::yield_now();
                     serve(&mut worker, u64::MAX, threads);
                 }),
                 _ => _ = serve(&mut worker, u64::MAX, 1),

@@ -103,6 +103,6 @@ impl KeptStrip {
     fn view(&self) -> Strip<'_> {
         let Self { len, word, depth, ref places, ref sizes, ref labels, ref planes } = *self;
         let planes = planes.each_ref().map(Vec::as_slice);
-        Strip { len, word, depth, places, sizes, labels, planes, next_block: 0 }
+        Strip { len, word, depth, places, sizes, labels, planes }
     }
 }

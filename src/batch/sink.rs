@@ -174,6 +174,9 @@ fn names_descriptor(path: &Path) -> bool {
 
 fn open_in_place<'a>(handle: Handle) -> io::Result<(Channel<'a>, Identity)> {
     let file = handle.as_file().try_clone()?;
+    // A larger pipe lets its reader fall behind. It fails harmlessly on anything else.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
     let identity = if file.metadata()?.is_file() { Identity::Existing(handle) } else { Identity::None };
     Ok((Channel::InPlace(Box::new(file)), identity))
 }

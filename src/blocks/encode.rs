@@ -4,153 +4,183 @@
 //! centres' ids are distinct and they account for every occupied cell.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u8x64, u64x2};
+use fearless_simd::{mask8x64, u8x16, u8x32, u8x64, u16x32, u32x16, u64x2, u64x8};
 
 use super::links::Links;
-use super::planes::{DEPTH, Lane};
+use super::planes::{DEPTH, Ids, Lane};
+use crate::MAX_SIDE;
 use crate::grid::Grid;
-use crate::simd::{Lanes, VECTOR, compress_into, first_bits, has_byte_shuffle, load, outlined, with_lanes};
+use crate::simd::{Lanes, VECTOR, compress_into, first_bits, load, outlined, prefetch};
 use crate::strip::{Batch, word_for};
 
-/// See [`Rules::encode`](crate::puzzle::Rules::encode).
+/// See [`Rules::encode`](crate::puzzle::Rules::encode). It also refuses a board that has the id `barred`,
+/// and fetches twice as many bytes of `ahead` as the grid has: the least that its text can take.
 #[inline(always)]
-pub(super) fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
-    with_lanes!(word_for(grid.size.cols()), V => outlined!(simd, encode_as::<S, V<S>>(simd, grid, batch)))
+pub(crate) fn encode<S: Simd>(simd: S, grid: Grid<'_>, barred: u8, ahead: &[u8], batch: &mut Batch) -> bool {
+    match word_for(grid.size.cols()) {
+        1 => outlined!(simd, encode_as::<S, u8x64<S>, { room(1) }>(simd, grid, barred, ahead, batch)),
+        2 => outlined!(simd, encode_as::<S, u16x32<S>, { room(2) }>(simd, grid, barred, ahead, batch)),
+        4 => outlined!(simd, encode_as::<S, u32x16<S>, { room(4) }>(simd, grid, barred, ahead, batch)),
+        _ => outlined!(simd, encode_as::<S, u64x8<S>, { room(8) }>(simd, grid, barred, ahead, batch)),
+    }
 }
 
-/// A vector holds as many rows as fit, a *band*, so a bit for each of its bytes makes eight bytes
-/// of finished words.
+/// The bands of the tallest board, with an empty one above and below.
+const fn room(word: usize) -> usize {
+    8 * word + 2
+}
+
 #[inline(always)]
-fn encode_as<S: Simd, V: Lanes<S>>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
+fn encode_as<S: Simd, V: Lanes<S>, const ROOM: usize>(
+    simd: S,
+    grid: Grid<'_>,
+    barred: u8,
+    ahead: &[u8],
+    batch: &mut Batch,
+) -> bool {
     let size = grid.size;
-    let in_every_row = u64::MAX / first_bits(8 * V::WORD);
-    let inside = first_bits(size.cols()) * in_every_row;
-    let has_right = (first_bits(size.cols()) >> 1) * in_every_row;
-    let mut lane = Lane::open(batch.strip(V::WORD, DEPTH), V::WORD, size);
-    let mut rows = Bands::new(grid);
-    let (mut ids, mut next_ids) = (rows.next::<S, V>(simd), rows.next::<S, V>(simd));
-    let (mut occupied, mut pieces) = (0, 0_u16);
-    let (mut before, mut here) =
-        (Links::default(), link::<S, V>(ids, next_ids, inside, has_right, &mut occupied));
-    for band in 0..size.rows().div_ceil(8 / V::WORD) {
-        let later_ids = rows.next::<S, V>(simd);
-        let after = link::<S, V>(next_ids, later_ids, inside, has_right, &mut occupied);
-        let centres = here.centres(before.slide(here, 8 - V::WORD), here.slide(after, V::WORD));
-        pieces +=
-            compress_into(ids, centres, &mut lane.ids[usize::from(pieces)..usize::from(pieces) + VECTOR])
-                as u16;
-        for row in 0..8 / V::WORD {
-            lane.put(band * 8 / V::WORD + row, here.slide(Links::default(), row * V::WORD));
-        }
-        (before, here, ids, next_ids) = (here, after, next_ids, later_ids);
+    let bands = Bands::new::<S, V>(grid);
+    let mut links = Links { right: [[0; 8]; ROOM], down: [[0; 8]; ROOM] };
+    let cells = find_links::<S, V, ROOM>(simd, bands, &mut links);
+
+    let mut centres = [[0; 8]; ROOM];
+    find_centres::<S, V, ROOM>(simd, &links, bands.len, &mut centres);
+
+    let (mut lane, mut pieces) = (Lane::open(batch.strip(V::WORD, DEPTH), V::WORD, size), 0);
+    for band in 0..bands.len {
+        let at = 2 * band * (8 / V::WORD) * grid.stride;
+        prefetch(simd, ahead, at);
+        prefetch(simd, ahead, at + VECTOR);
+        lane.put_band::<S, V>(band, Links { right: &links.right[band + 1], down: &links.down[band + 1] });
+        // More than 255 ids cannot be distinct, so it does not matter where they go.
+        let found = &mut lane.ids[pieces % 256..];
+        pieces += compress_into(bands.read::<S, V>(simd, band), u64::from_le_bytes(centres[band + 1]), found);
     }
-    let pieces = usize::from(pieces);
-    if occupied != 4 * pieces || !are_distinct(simd, lane.ids, pieces) {
-        (0..size.rows()).for_each(|row| lane.put(row, Links::default()));
+
+    if cells != 4 * pieces || pieces > 255 || !are_distinct(lane.ids, pieces, barred) {
+        (0..bands.len).for_each(|band| lane.put_band::<S, V>(band, Links { right: &[0; 8], down: &[0; 8] }));
         return false;
     }
     Lane::close(batch, V::WORD, size, pieces);
     true
 }
 
-/// Finds a band's links, and counts its cells into `occupied`.
+/// Stores each band's links after the first, empty one. Returns the number of occupied cells.
 #[inline(always)]
-fn link<S: Simd, V: Lanes<S>>(
-    ids: u8x64<S>,
-    next: u8x64<S>,
-    inside: u64,
-    has_right: u64,
-    occupied: &mut usize,
-) -> Links {
-    let filled = ids.nonzero_lanes() & inside;
-    *occupied += filled.count_ones() as usize;
-    let below = match V::WORD {
-        1 => ids.slide::<8>(next),
-        2 => ids.slide::<16>(next),
-        4 => ids.slide::<32>(next),
-        _ => next,
-    };
-    Links {
-        right: ids.simd_eq(ids.slide::<1>(next)).to_bitmask() & filled & has_right,
-        down: ids.simd_eq(below).to_bitmask() & filled,
+fn find_links<S: Simd, V: Lanes<S>, const ROOM: usize>(
+    simd: S,
+    bands: Bands<'_>,
+    links: &mut Links<[[u8; 8]; ROOM]>,
+) -> usize {
+    let (zero, size) = (u8x64::splat(simd, 0), bands.grid.size);
+    let in_every_row = u64::MAX / first_bits(8 * V::WORD);
+    let inside = first_bits(size.cols()) * in_every_row;
+    let starts_row = mask8x64::from_bitmask(simd, in_every_row);
+    // It goes from the floor up, so that only the first band is cut short.
+    let mut is_cell =
+        mask8x64::from_bitmask(simd, inside & first_bits((size.rows() * 8 * V::WORD - 1) % 64 + 1));
+    let (mut cells, mut next) = (zero, zero);
+    for band in (0..bands.len).rev() {
+        let ids = is_cell.select(bands.read::<S, V>(simd, band), zero);
+        let is_filled = ids.simd_ne(0);
+        let beside = starts_row.select(zero, ids).slide::<1>(zero);
+        let below = match V::WORD {
+            1 => ids.slide::<8>(next),
+            2 => ids.slide::<16>(next),
+            4 => ids.slide::<32>(next),
+            _ => next,
+        };
+        links.right[band + 1] = (is_filled & ids.simd_eq(beside)).to_bitmask().to_le_bytes();
+        links.down[band + 1] = (is_filled & ids.simd_eq(below)).to_bitmask().to_le_bytes();
+        (cells, next, is_cell) =
+            (is_filled.select(cells + 1, cells), ids, mask8x64::from_bitmask(simd, inside));
+    }
+    cells.pairwise_widening_add().reduce_sum().into()
+}
+
+#[inline(always)]
+fn find_centres<S: Simd, V: Lanes<S>, const ROOM: usize>(
+    simd: S,
+    links: &Links<[[u8; 8]; ROOM]>,
+    bands: usize,
+    centres: &mut [[u8; 8]; ROOM],
+) {
+    if V::WORD <= 2 {
+        // Narrow boards have few bands, and a vector load would wait for their fresh stores.
+        let band = |band: usize| Links {
+            right: u64::from_le_bytes(links.right[band]),
+            down: u64::from_le_bytes(links.down[band]),
+        };
+        for index in (0..bands).map(|band| band + 1) {
+            let (above, below) = (
+                band(index - 1).slide(band(index), 8 - V::WORD),
+                band(index).slide(band(index + 1), V::WORD),
+            );
+            centres[index] = band(index).centres(above, below).to_le_bytes();
+        }
+        return;
+    }
+    let (right, down) = (links.right.as_flattened(), links.down.as_flattened());
+    for at in (0..bands.div_ceil(8)).map(|vector| 8 + vector * VECTOR) {
+        let [above, here, below] = [at - V::WORD, at, at + V::WORD].map(
+            #[inline(always)]
+            |at| Links { right: V::read(simd, &right[at..]), down: V::read(simd, &down[at..]) },
+        );
+        here.centres(above, below).write(&mut centres.as_flattened_mut()[at..]);
     }
 }
 
-/// A grid's rows from the top, and then empty rows without end.
+/// A grid as *bands*: as many rows as fit a vector, so that a bit for each byte makes eight bytes of words.
+#[derive(Clone, Copy)]
 struct Bands<'a> {
-    bytes: &'a [u8],
-    at: u32,
-    stride: u32,
+    grid: Grid<'a>,
+    len: usize,
 }
 
 impl<'a> Bands<'a> {
     #[inline(always)]
-    fn new(grid: Grid<'a>) -> Self {
-        // Cut here, the last row is the last one that a whole vector follows.
-        let bytes = &grid.bytes[..(grid.size.rows() - 1) * grid.stride + VECTOR];
-        Self { bytes, at: 0, stride: grid.stride as u32 }
+    fn new<S: Simd, V: Lanes<S>>(grid: Grid<'a>) -> Self {
+        Self { grid, len: (grid.size.rows() - 1) % MAX_SIDE / (8 / V::WORD) + 1 }
     }
 
+    /// Each row brings as many bytes as a word has bits, and the last band may run past the last row.
+    /// The grid's slack covers that, as long as rows are at most a byte apart.
     #[inline(always)]
-    fn row(&mut self) -> &'a [u8] {
-        let at = self.at as usize;
-        self.at += self.stride;
-        self.bytes.get(at..at + VECTOR).unwrap_or(&[0; VECTOR])
-    }
-
-    /// The next rows, each with as many cells as a word has bits.
-    #[inline(always)]
-    fn next<S: Simd, V: Lanes<S>>(&mut self, simd: S) -> u8x64<S> {
-        if V::WORD == 8 {
-            load(simd, self.row())
-        } else {
-            self.half::<S, V>(simd).combine(self.half::<S, V>(simd))
+    fn read<S: Simd, V: Lanes<S>>(self, simd: S, band: usize) -> u8x64<S> {
+        // A narrow stride cannot overflow, so one check covers all the rows.
+        let (stride, width, rows) = (usize::from(self.grid.stride as u8), (8 * V::WORD).max(16), 8 / V::WORD);
+        let start = band * rows * stride;
+        let bytes = &self.grid.bytes[start..start + (rows - 1) * stride + width];
+        let row = |row: usize| &bytes[row * stride..row * stride + width];
+        match V::WORD {
+            8 => load(simd, row(0)),
+            4 => u8x32::from_slice(simd, row(0)).combine(u8x32::from_slice(simd, row(1))),
+            _ => {
+                let mut quarters = [u8x16::splat(simd, 0); 4];
+                for (index, quarter) in quarters.iter_mut().enumerate() {
+                    *quarter = u8x16::from_slice(simd, row(index * 2 / V::WORD));
+                    if V::WORD == 1 {
+                        let second: u64x2<S> = u8x16::from_slice(simd, row(2 * index + 1)).bitcast();
+                        *quarter = quarter.bitcast::<u64x2<S>>().zip_low(second).to_bytes();
+                    }
+                }
+                quarters[0].combine(quarters[1]).combine(quarters[2].combine(quarters[3]))
+            }
         }
-    }
-
-    #[inline(always)]
-    fn half<S: Simd, V: Lanes<S>>(&mut self, simd: S) -> u8x32<S> {
-        if V::WORD == 4 {
-            return u8x32::from_slice(simd, &self.row()[..32]);
-        }
-        self.quarter::<S, V>(simd).combine(self.quarter::<S, V>(simd))
-    }
-
-    #[inline(always)]
-    fn quarter<S: Simd, V: Lanes<S>>(&mut self, simd: S) -> u8x16<S> {
-        let first = u8x16::from_slice(simd, &self.row()[..16]);
-        if V::WORD == 2 {
-            return first;
-        }
-        first
-            .bitcast::<u64x2<S>>()
-            .zip_low(u8x16::from_slice(simd, &self.row()[..16]).bitcast::<u64x2<S>>())
-            .to_bytes()
     }
 }
 
-/// Whether the first `count` ids differ from one another.
+/// Whether the first `count` ids differ from one another and from `barred`.
 #[inline(always)]
-fn are_distinct<S: Simd>(simd: S, ids: &[u8], count: usize) -> bool {
-    let mut found = 0;
-    if count <= 16 && has_byte_shuffle(simd) {
-        // Comparing all pairs beats a short loop, whose length would mispredict. Each id should equal only itself.
-        let all = u8x64::block_splat(u8x16::from_slice(simd, &ids[..16]));
-        let is_id = u8x64::from_fn(simd, |lane| lane as u8 % 16).simd_lt(count as u8);
-        for quarter in 0..4 {
-            let others = u8x64::from_fn(simd, |lane| lane as u8 / 16) + 4 * quarter;
-            let equal =
-                all.simd_eq(all.swizzle_dyn_within_blocks(others)) & is_id & others.simd_lt(count as u8);
-            found += equal.to_bitmask().count_ones() as usize;
-        }
-    } else {
-        let mut seen = [0; 256];
-        for &id in &ids[..count] {
-            seen[usize::from(id)] = 1;
-        }
-        for seen in seen.chunks_exact(VECTOR) {
-            found += load(simd, seen).nonzero_lanes().count_ones() as usize;
+fn are_distinct(ids: &mut Ids, count: usize, barred: u8) -> bool {
+    let (mut is_new, mut found) = ([1_u8; 256], 0);
+    is_new[usize::from(barred)] = 0;
+    // A loop over whole groups seldom mispredicts.
+    ids[count..count + 8].fill(barred);
+    for group in &ids.as_chunks::<8>().0[..count.div_ceil(8)] {
+        for &id in group {
+            found += std::mem::take(&mut is_new[usize::from(id)]);
         }
     }
-    found == count
+    usize::from(found) == count
 }

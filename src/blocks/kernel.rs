@@ -6,6 +6,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::links::Links;
 use super::planes::{DOWN, RIGHT, group_height};
 use crate::MAX_SIDE;
 use crate::simd::{Lanes, VECTOR, outlined, prefetch, with_lanes};
@@ -19,63 +20,108 @@ pub(super) fn solve<S: Simd>(simd: S, strip: &Strip<'_>, answers: &mut [u16], ro
 
 #[inline(always)]
 fn solve_as<S: Simd, V: Lanes<S>>(simd: S, strip: &Strip<'_>, answers: &mut [u16], rounds: &mut [u16]) {
-    let (mut right, mut down) = (strip.planes[RIGHT].as_chunks().0, strip.planes[DOWN].as_chunks().0);
-    for (index, answers) in answers.chunks_mut(V::LEN).enumerate() {
-        let first = index * V::LEN;
-        let height = group_height(strip, first).min(right.len());
-        let group = Group { right: &right[..height], down: &down[..height], next_block: strip.next_block };
-        (right, down) = (&right[height..], &down[height..]);
-        let removed: V = group.sweep(
-            simd,
-            #[inline(always)]
-            |_, blocked| blocked,
-        );
-        store(removed, answers);
-        if !rounds.is_empty() {
-            store(group.count_rounds(simd, removed), &mut rounds[first..][..answers.len()]);
+    let mut rest = Group { right: strip.planes[RIGHT].as_chunks().0, down: strip.planes[DOWN].as_chunks().0 };
+    // A row needs the result of the one above, so two groups take turns to keep the processor busy.
+    for first in (0..strip.len).step_by(2 * V::LEN) {
+        let [middle, end] = [first + V::LEN, first + 2 * V::LEN].map(|board| board.min(strip.len));
+        let left = rest.take(group_height(strip, first));
+        let right = rest.take(if middle < end { group_height(strip, middle) } else { 0 });
+        let mut sweeps = [Sweep::<V>::new(simd); 2];
+        for (left, right) in left.rows().zip(right.rows()) {
+            sweeps[0].step(left, sweeps[0].blocked);
+            sweeps[1].step(right, sweeps[1].blocked);
+        }
+        let common = left.right.len().min(right.right.len());
+        for (group, mut sweep, boards) in [(left, sweeps[0], first..middle), (right, sweeps[1], middle..end)]
+        {
+            let mut lower = group;
+            lower.take(common);
+            for row in lower.rows() {
+                sweep.step(row, sweep.blocked);
+            }
+            store(sweep.removed, &mut answers[boards.clone()]);
+            if !rounds.is_empty() {
+                store(group.count_rounds(simd, sweep.removed), &mut rounds[boards]);
+            }
         }
     }
 }
 
 #[inline(always)]
 fn store<S: Simd, V: Lanes<S>>(counts: V, out: &mut [u16]) {
-    for (lane, count) in (0..V::LEN).zip(out) {
-        *count = counts.lane(lane) as u16;
+    // A whole group takes a few vector instructions, and only the last can be short.
+    if out.len() == V::LEN {
+        (0..V::LEN).for_each(|lane| out[lane] = counts.lane(lane) as u16);
+    } else {
+        (0..V::LEN).zip(out).for_each(|(lane, count)| *count = counts.lane(lane) as u16);
+    }
+}
+
+/// A group of boards, part of the way down.
+#[derive(Clone, Copy)]
+struct Sweep<V> {
+    removed: V,
+    /// The columns under pieces that stay.
+    blocked: V,
+    /// The cells that are linked to the row above.
+    up: V,
+}
+
+impl<V> Sweep<V> {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S) -> Self
+    where
+        V: Lanes<S>,
+    {
+        let zero = V::fill(simd, 0);
+        Self { removed: zero, blocked: zero, up: zero }
+    }
+
+    /// Decides the pieces whose runs are in the next row. Black cells cannot reach the `shaded` columns.
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, row: Links<&[u8; VECTOR]>, shaded: V)
+    where
+        V: Lanes<S>,
+    {
+        let simd = shaded.token();
+        prefetch(simd, row.right, 2 * MAX_SIDE * VECTOR);
+        prefetch(simd, row.down, 2 * MAX_SIDE * VECTOR);
+        let (right, down) = (V::read(simd, row.right), V::read(simd, row.down));
+        let run = right | (right + right);
+        let ends = run & !right;
+        // A piece stays if it hangs below its run, or if a column is shaded where it has a hole.
+        let stuck = run & (down | (shaded & !self.up));
+        // Adding a stuck cell to its run's links carries to the end of the run. Bit 0 is at the right:
+        //   right   0 0 1 1 0 1      two runs, of three cells and of two
+        //   stuck   0 0 0 1 0 0
+        //   stays   0 1 0 0 0 0
+        let stays = ((right + (stuck & right)) | stuck) & ends;
+        let next_to_end = (stays >> 1) & right;
+        self.blocked |= stays | next_to_end | ((next_to_end >> 1) & right);
+        self.removed += (ends ^ stays).count_ones();
+        self.up = down;
     }
 }
 
 /// The rows of as many boards as a vector has lanes.
+#[derive(Clone, Copy)]
 struct Group<'a> {
     right: &'a [[u8; VECTOR]],
     down: &'a [[u8; VECTOR]],
-    next_block: usize,
 }
 
-impl Group<'_> {
-    /// Counts the pieces that go. For each row, `shade` is given the columns under pieces that stay,
-    /// and returns the columns that black cells cannot reach.
+impl<'a> Group<'a> {
     #[inline(always)]
-    fn sweep<S: Simd, V: Lanes<S>>(&self, simd: S, mut shade: impl FnMut(usize, V) -> V) -> V {
-        let [mut removed, mut blocked, mut up] = [V::fill(simd, 0); 3];
-        for (row, (right, down)) in self.right.iter().zip(self.down).enumerate() {
-            prefetch(simd, right, self.next_block);
-            prefetch(simd, down, self.next_block);
-            let (right, down) = (V::read(simd, right), V::read(simd, down));
-            let run = right | (right + right);
-            let ends = run & !right;
-            // A piece stays if it hangs below its run, or if a column is shaded where it has a hole.
-            let stuck = run & (down | (shade(row, blocked) & !up));
-            // Adding a stuck cell to its run's links carries to the end of the run. Bit 0 is at the right:
-            //   right   0 0 1 1 0 1      two runs, of three cells and of two
-            //   stuck   0 0 0 1 0 0
-            //   stays   0 1 0 0 0 0
-            let stays = ((right + (stuck & right)) | stuck) & ends;
-            let next_to_end = (stays >> 1) & right;
-            blocked |= stays | next_to_end | ((next_to_end >> 1) & right);
-            removed += (ends ^ stays).count_ones();
-            up = down;
-        }
-        removed
+    fn take(&mut self, height: usize) -> Self {
+        let height = height.min(self.right.len());
+        let taken = Self { right: &self.right[..height], down: &self.down[..height] };
+        *self = Self { right: &self.right[height..], down: &self.down[height..] };
+        taken
+    }
+
+    #[inline(always)]
+    fn rows(self) -> impl Iterator<Item = Links<&'a [u8; VECTOR]>> {
+        self.right.iter().zip(self.down).map(|(right, down)| Links { right, down })
     }
 
     /// Counts the rounds that each board takes to lose `total` pieces.
@@ -99,11 +145,11 @@ impl Group<'_> {
                 break;
             }
             rounds += unfinished.select(V::fill(simd, 1), zero);
-            removed = self.sweep(
-                simd,
-                #[inline(always)]
-                |row, blocked| std::mem::replace(&mut shades[row], blocked),
-            );
+            let mut sweep = Sweep::new(simd);
+            for (row, shade) in self.rows().zip(&mut shades) {
+                sweep.step(row, std::mem::replace(shade, sweep.blocked));
+            }
+            removed = sweep.removed;
         }
         rounds
     }

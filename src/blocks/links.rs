@@ -1,11 +1,12 @@
 //! Which neighbouring cells belong to the same piece.
 
-/// One row of both planes, or several narrow rows with the top one in the low bits.
-#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Links {
-    pub(super) right: u64,
-    pub(super) down: u64,
+use std::ops::{BitAnd, BitOr, Shl, Shr};
+
+/// One row of both planes, or many.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Links<Row = u64> {
+    pub(super) right: Row,
+    pub(super) down: Row,
 }
 
 impl Links {
@@ -20,7 +21,12 @@ impl Links {
         let slide = |low: u64, high: u64| ((u128::from(high) << 64 | u128::from(low)) >> (8 * bytes)) as u64;
         Self { right: slide(self.right, next.right), down: slide(self.down, next.down) }
     }
+}
 
+impl<Row> Links<Row>
+where
+    Row: Copy + Shl<u32, Output = Row> + BitAnd<Output = Row> + BitOr<Output = Row> + Shr<u32, Output = Row>,
+{
     /// Every shape is a line of three with a fourth cell beside it. This finds the middles of those lines.
     ///
     /// ```text
@@ -29,7 +35,7 @@ impl Links {
     ///            x .
     /// ```
     #[inline(always)]
-    pub(super) fn centres(self, above: Self, below: Self) -> u64 {
+    pub(super) fn centres(self, above: Self, below: Self) -> Row {
         let (upright, level) = (self.down | above.down, above.right | self.right | below.right);
         let lying = self.right & self.right << 1 & (upright << 1 | upright | upright >> 1);
         let standing = self.down & above.down & (level | level << 1);

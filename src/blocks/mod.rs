@@ -18,6 +18,8 @@ mod sketch;
 
 use fearless_simd::Simd;
 
+pub(crate) use encode::encode;
+
 use crate::grid::{Canvas, Grid, Size};
 use crate::puzzle::Rules;
 use crate::strip::{Batch, Cursor, Strip};
@@ -46,7 +48,7 @@ impl Rules for Blocks {
 
     #[inline(always)]
     fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
-        encode::encode(simd, grid, batch)
+        encode(simd, grid, 0, grid.bytes, batch)
     }
 
     #[inline(always)]

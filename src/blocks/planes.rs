@@ -17,13 +17,16 @@ pub(super) const RIGHT: usize = 0;
 pub(super) const DOWN: usize = 1;
 pub(super) const DEPTH: usize = 2;
 
+/// Room for the ids of any board, and for a vector stored after them.
+pub(super) type Ids = [u8; 256 + VECTOR];
+
 /// The place of a strip's next board: one lane of the last group, and room for its ids.
 pub(super) struct Lane<'a> {
     word: usize,
     offset: usize,
     right: &'a mut [[u8; VECTOR]],
     down: &'a mut [[u8; VECTOR]],
-    pub(super) ids: &'a mut [u8],
+    pub(super) ids: &'a mut Ids,
 }
 
 impl<'a> Lane<'a> {
@@ -34,23 +37,27 @@ impl<'a> Lane<'a> {
             strip.group_start = strip.planes.len;
         }
         let written = (strip.planes.len - strip.group_start) / VECTOR;
-        let [right, down] = strip.planes.windows(strip.group_start, size.rows() * VECTOR);
+        // Rows are written in bands of eight bytes, so a few past the last are in reach.
+        let [right, down] =
+            strip.planes.windows(strip.group_start, size.rows().next_multiple_of(8 / word) * VECTOR);
         let (right, down) = (right.as_chunks_mut().0, down.as_chunks_mut().0);
         // A group is as tall as its tallest board. Rows new to it start empty in every lane.
         if written < size.rows() {
             right[written..].fill([0; VECTOR]);
             down[written..].fill([0; VECTOR]);
         }
-        Self { word, offset, right, down, ids: &mut strip.labels.room(1 + size.cells() + VECTOR)[1..] }
+        let ids = strip.labels.room(1 + size_of::<Ids>()).last_chunk_mut().expect("room was made");
+        Self { word, offset, right, down, ids }
     }
 
-    /// Writes the low bits of `links` as one row, if the board has that row.
+    /// Writes as many rows as make eight bytes of each plane.
     #[inline(always)]
-    pub(super) fn put(&mut self, row: usize, links: Links) {
-        let lane = self.offset % VECTOR / self.word * self.word..;
-        if let (Some(right), Some(down)) = (self.right.get_mut(row), self.down.get_mut(row)) {
-            right[lane.clone()][..self.word].copy_from_slice(&links.right.to_le_bytes()[..self.word]);
-            down[lane][..self.word].copy_from_slice(&links.down.to_le_bytes()[..self.word]);
+    pub(super) fn put_band<S: Simd, V: Lanes<S>>(&mut self, band: usize, links: Links<&[u8; 8]>) {
+        let (rows, lane) = (8 / V::WORD, self.offset % VECTOR / V::WORD * V::WORD);
+        for (plane, words) in [(&mut *self.right, links.right), (&mut *self.down, links.down)] {
+            for (index, row) in plane[band * rows..(band + 1) * rows].iter_mut().enumerate() {
+                row[lane..][..V::WORD].copy_from_slice(&words[index * V::WORD..][..V::WORD]);
+            }
         }
     }
 
@@ -68,8 +75,11 @@ impl<'a> Lane<'a> {
 
     #[inline(always)]
     fn put_rows_as<const WORD: usize>(&mut self, rows: &[Links]) {
-        self.word = WORD;
-        rows.iter().enumerate().take(self.right.len()).for_each(|(row, &links)| self.put(row, links));
+        let lane = self.offset % VECTOR / WORD * WORD;
+        for ((right, down), links) in self.right.iter_mut().zip(&mut *self.down).zip(rows) {
+            right[lane..][..WORD].copy_from_slice(&links.right.to_le_bytes()[..WORD]);
+            down[lane..][..WORD].copy_from_slice(&links.down.to_le_bytes()[..WORD]);
+        }
     }
 
     /// Keeps the board that has been written to the open lane. Its label is a count and then the ids.
@@ -79,7 +89,7 @@ impl<'a> Lane<'a> {
         strip.labels.room(1)[0] = pieces as u8;
         strip.labels.advance(1 + pieces);
         strip.planes.len = strip.planes.len.max(strip.group_start + size.rows() * VECTOR);
-        batch.commit(word, DEPTH, size, 1);
+        batch.commit(word, DEPTH, size);
     }
 }
 
@@ -160,7 +170,7 @@ pub(super) fn decode<S: Simd>(simd: S, strip: &Strip<'_>, cursor: &mut Cursor, c
 pub(super) fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
     let Stored { size, ids, links } = step(strip, cursor);
     let mut lane = Lane::open(batch.strip(strip.word, DEPTH), strip.word, size);
-    let pieces = ids.len().min(lane.ids.len());
+    let pieces = ids.len();
     lane.ids[..pieces].copy_from_slice(&ids[..pieces]);
     lane.put_rows(&links[1..]);
     Lane::close(batch, strip.word, size, pieces);
@@ -188,7 +198,8 @@ pub(super) fn add_sketch(Sketch { size, pieces }: &Sketch, batch: &mut Batch) {
 pub(super) fn fingerprint(strip: &Strip<'_>, cursor: &mut Cursor) -> u64 {
     let Stored { size, ids, links } = step(strip, cursor);
     let of_ids = xxh3_64_with_seed(ids, u16::from_le_bytes(size.to_bytes()).into());
-    xxh3_64(bytemuck::cast_slice(&links[1..=size.rows()])) ^ of_ids
+    let words = links.map(|row| [row.right.to_le_bytes(), row.down.to_le_bytes()]);
+    xxh3_64(words[1..=size.rows()].as_flattened().as_flattened()) ^ of_ids
 }
 
 pub(super) fn is_consistent(strip: &Strip<'_>) -> bool {

@@ -39,7 +39,9 @@ mod tests {
 
     #[test]
     fn every_command_has_examples_that_parse() {
-        for command in Cli::definition().get_subcommands() {
+        let mut definition = Cli::definition().disable_help_subcommand(true);
+        definition.build();
+        for command in definition.get_subcommands() {
             let name = command.get_name();
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let examples = help.split("\n\n").filter_map(Example::list).flatten();

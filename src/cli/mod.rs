@@ -45,6 +45,7 @@ pub(crate) struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     Solve(solve::Args),
     Convert(convert::Args),
@@ -62,7 +63,12 @@ enum Command {
 impl Cli {
     /// Parses the process's arguments, or exits with the help, the version or a usage error.
     pub(crate) fn from_args() -> Self {
-        Self::from_arg_matches(&Self::definition().get_matches()).unwrap_or_else(|error| error.exit())
+        let mut definition = Self::definition();
+        // Defining every command's options takes longer than solving a small file, so only the help does.
+        if std::env::args_os().nth(1).is_none_or(|name| definition.find_subcommand(name).is_none()) {
+            definition.build();
+        }
+        Self::from_arg_matches(&definition.get_matches()).unwrap_or_else(|error| error.exit())
     }
 
     /// The commands and options, from which the help, the manual and the completions are made.

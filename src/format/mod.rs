@@ -4,6 +4,7 @@
 //! The *fast* one takes the common spellings with vectors, and leaves any other record to the plain one.
 
 pub(crate) mod answers;
+mod by_line;
 mod cells;
 mod chunk;
 pub(crate) mod compression;

@@ -1,15 +1,18 @@
 //! Decimal piece ids to bytes, a vector of text at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32};
+use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 
 use super::lines::is_blank;
 use crate::MAX_SIDE;
 use crate::grid::{Grid, Size};
-use crate::simd::{VECTOR, compress_into, load, lookup64};
+use crate::simd::{VECTOR, compress_into, has_byte_shuffle, load, lookup64};
 
 /// The token that stands for the end of a row. Id 255 itself is left to the plain readers.
 pub(super) const ROW_END: u8 = u8::MAX;
+
+/// Digits have this bit, and blanks and commas do not.
+pub(super) const DIGIT_BIT: u8 = 0x10;
 
 const MAX_TOKENS: usize = MAX_SIDE * (MAX_SIDE + 1);
 
@@ -30,46 +33,66 @@ macro_rules! table {
     };
 }
 
-/// A vector of text with its numbers worked out. Each mask has a bit for each byte.
+/// A vector of text with its numbers worked out.
 pub(super) struct Numbers<S: Simd> {
     text: u8x64<S>,
     /// At a number's last digit, its value. [`ROW_END`] at whatever is not a digit.
     pub(super) tokens: u8x64<S>,
-    /// 255 somewhere in every number of 255 and up, and less everywhere else.
-    pub(super) magnitudes: u8x64<S>,
-    pub(super) digits: u64,
-    pub(super) last_digits: u64,
+    pub(super) is_digit: mask8x64<S>,
+    /// The bits that each byte shares with the two before it and the one after.
+    pub(super) common_bits: u8x64<S>,
+    next: u8x64<S>,
 }
 
 impl<S: Simd> Numbers<S> {
-    /// Reads the vector at `at`. It also needs the two bytes before and the one after. The results
-    /// hold for numbers between blanks, commas, slashes and brackets.
+    /// Reads the vector that starts two bytes into `window`. The results hold for numbers between blanks,
+    /// commas, slashes and brackets.
     #[inline(always)]
-    pub(super) fn read(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
-        let window: &[u8; VECTOR + 3] = bytes.get(at.wrapping_sub(2)..)?.first_chunk()?;
-        let (two_back, one_back, text) =
-            (load(simd, window), load(simd, &window[1..]), load(simd, &window[2..]));
-        let zero = u8x64::splat(simd, 0);
+    pub(super) fn of(simd: S, window: &[u8; VECTOR + 3]) -> Self {
+        let (two_back, one_back) = (load(simd, window), load(simd, &window[1..]));
+        let (text, next) = (load(simd, &window[2..]), load(simd, &window[3..]));
         let units = text - b'0';
-        let hundreds = one_back.simd_ge(b'0').select(weigh::<S, 100>(two_back), zero);
+        let hundreds = one_back.simd_ge(b'0').select(weigh::<S, 100>(two_back), u8x64::splat(simd, 0));
         let value = (units + weigh::<S, 10>(one_back)).saturating_add(hundreds);
         let is_digit = units.simd_lt(10);
-        let is_inner = is_digit & (load(simd, &window[3..]) - b'0').simd_lt(10);
-        let values = is_digit.select(value, zero);
-        Some(Self {
-            text,
-            tokens: is_digit.select(value, u8x64::splat(simd, ROW_END)),
-            // Another digit after a value of 100 makes at least 1,000.
-            magnitudes: is_inner.select(values.saturating_add(u8::MAX - 100), values),
-            digits: is_digit.to_bitmask(),
-            last_digits: (is_digit ^ is_inner).to_bitmask(),
-        })
+        let tokens = is_digit.select(value, u8x64::splat(simd, ROW_END));
+        Self { text, tokens, is_digit, common_bits: two_back & one_back & text & next, next }
+    }
+
+    #[inline(always)]
+    fn is_followed_by_digit(&self) -> mask8x64<S> {
+        (self.next - b'0').simd_lt(10)
+    }
+
+    #[inline(always)]
+    pub(super) fn last_digits(&self) -> u64 {
+        (self.is_digit & !self.is_followed_by_digit()).to_bitmask()
+    }
+
+    /// A digit of every number of 255 and up, and of every longer number that starts below `least_start`.
+    #[inline(always)]
+    pub(super) fn unusual(&self, least_start: u8) -> u64 {
+        // Another digit after a value of 100 makes at least 1,000.
+        let as_start = (self.tokens - least_start).saturating_add(u8::MAX - 100 + least_start);
+        (self.is_followed_by_digit().select(as_start, self.tokens).simd_eq(ROW_END) & self.is_digit)
+            .to_bitmask()
     }
 
     /// Where the text has this byte.
     #[inline(always)]
     pub(super) fn find(&self, byte: u8) -> u64 {
         self.text.simd_eq(byte).to_bitmask()
+    }
+
+    /// Where the tokens of plain text are.
+    #[inline(always)]
+    pub(super) fn last_digits_and_line_ends(&self) -> u64 {
+        let bounds =
+            table!(byte => if byte == b'\n' { u8::MAX } else if byte.is_ascii_digit() { b'0' } else { 0 });
+        match lookup64(bounds, self.text) {
+            Some(bounds) => self.next.simd_lt(bounds).to_bitmask(),
+            None => (self.is_digit & self.next.simd_lt(b'0') | self.text.simd_eq(b'\n')).to_bitmask(),
+        }
     }
 
     /// Zero exactly where the text is a digit, a comma or [blank](is_blank).
@@ -95,8 +118,12 @@ fn weigh<S: Simd, const WEIGHT: u8>(text: u8x64<S>) -> u8x64<S> {
     if let Some(products) = lookup64(products, text) {
         return products;
     }
-    let digits = text - b'0';
-    let digits = digits.simd_lt(10).select(digits.min(u8::MAX / WEIGHT + 1), u8x64::splat(text.token(), 0));
+    let (simd, digits) = (text.token(), text - b'0');
+    if has_byte_shuffle(simd) {
+        return u8x64::block_splat(u8x16::from_slice(simd, &products[usize::from(b'0')..]))
+            .swizzle_dyn_within_blocks(digits.min(10));
+    }
+    let digits = digits.simd_lt(10).select(digits.min(u8::MAX / WEIGHT + 1), u8x64::splat(simd, 0));
     // Processors multiply pairs of bytes. Half of a product fits one, so none carries into its neighbour.
     let halves = (digits.bitcast::<u16x32<S>>() * u16::from(WEIGHT / 2)).to_bytes();
     halves.saturating_add(halves)
@@ -117,6 +144,11 @@ pub(super) struct Tokens([u8; MAX_TOKENS + Grid::SLACK]);
 impl Tokens {
     pub(super) fn new() -> Self {
         Self([0; _])
+    }
+
+    #[inline(always)]
+    pub(super) fn as_bytes(&self) -> &[u8] {
+        &self.0
     }
 
     /// Stores the cells and row ends that `keep` marks after the first `len` tokens. Returns the
@@ -140,11 +172,6 @@ impl Tokens {
     pub(super) fn grid(&self, len: usize, size: Size) -> Option<Grid<'_>> {
         let stride = size.cols() + 1;
         (len == size.rows() * stride).then_some(())?;
-        let mut row_end = size.cols();
-        while row_end < len {
-            (self.0.get(row_end) == Some(&ROW_END)).then_some(())?;
-            row_end += stride;
-        }
-        Grid::new(size, stride, &self.0)
+        Grid::new(size, stride, &self.0).filter(|grid| grid.has_after_each_row(ROW_END))
     }
 }

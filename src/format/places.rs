@@ -22,9 +22,10 @@ impl Places {
     }
 
     /// Notes that a board starts at `line` of its chunk, and each later one `step` lines further.
-    /// It overrules an earlier note on the same board.
+    /// It overrules earlier notes on those boards.
     #[inline(always)]
     pub(super) fn note(&mut self, board: usize, line: u64, step: u64) {
+        while self.runs.pop_if(|run| run.board >= board).is_some() {}
         self.runs.push(Run { board, line, step });
     }
 

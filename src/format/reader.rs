@@ -74,6 +74,8 @@ pub(crate) struct Reader<'a> {
     pub(super) batch: Batch,
     pub(super) fields: Fields,
     pub(super) tokens: Tokens,
+    pub(super) stream: Box<text::Stream>,
+    pub(super) template: jsonl::Template,
     pub(super) cells: Cells,
     /// Room to respell a record or a value in.
     pub(super) scratch: Vec<u8>,
@@ -84,13 +86,15 @@ impl<'a> Reader<'a> {
     /// With `canonical`, boards take the form that packed files store.
     pub(crate) fn new(backend: Backend, selection: &'a Selection, canonical: bool) -> Self {
         let mut batch = Batch::default();
-        batch.canonical = canonical;
+        (batch.canonical, batch.is_only_to_solve) = (canonical, !selection.cells);
         Self {
             backend,
             selection,
             batch,
             fields: Fields::default(),
             tokens: Tokens::new(),
+            stream: bytemuck::zeroed_box(),
+            template: jsonl::Template::default(),
             cells: Cells::default(),
             scratch: Vec::new(),
             windows: Windows::default(),
@@ -104,6 +108,7 @@ impl<'a> Reader<'a> {
         chunk: &Chunk<'_>,
         on: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<(), u64> {
+        chunk.touch();
         let Dialect::Written(style) = dialect else {
             return packed::read::<P>(self.backend, chunk, self.selection, &mut self.fields, on)
                 .map_continue(|()| 0);
@@ -116,6 +121,7 @@ impl<'a> Reader<'a> {
         while lines.at < chunk.len {
             self.batch.clear();
             self.fields.clear();
+
             let filled = self.fill::<P>(&style.spelling, chunk, &mut lines);
             if self.batch.len() > 0 {
                 on(Event::Boards(&self.batch.boards(), &mut self.fields))?;

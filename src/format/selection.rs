@@ -33,6 +33,8 @@ pub(crate) struct Selection {
     pub(crate) claims: Option<Claims>,
     /// Whether the job needs the line of every board.
     pub(crate) lines: bool,
+    /// Whether the job needs the cells of boards, and not only their outcomes.
+    pub(crate) cells: bool,
 }
 
 impl Selection {
@@ -44,11 +46,22 @@ impl Selection {
         longest: 0,
         claims: None,
         lines: false,
+        cells: true,
     };
 
     pub(crate) fn nothing() -> &'static Self {
         static NOTHING: Selection = Selection::NOTHING;
         &NOTHING
+    }
+
+    /// For jobs that only solve the boards.
+    pub(crate) fn outcomes() -> &'static Self {
+        static OUTCOMES: Selection = {
+            let mut selection = Selection::NOTHING;
+            selection.cells = false;
+            selection
+        };
+        &OUTCOMES
     }
 
     /// Whether to keep a known field that the input has, with a value of `len` bytes.

@@ -125,6 +125,13 @@ impl Alphabet {
         }
     }
 
+    pub(super) fn remove_last(labels: &mut Buffer) {
+        // A second word never has this bit.
+        let has_two_words =
+            matches!(labels.as_chunks().0, [.., first, _] if u32::from_le_bytes(*first) & SOME_LOWER != 0);
+        labels.set_len(labels.len() - if has_two_words { 8 } else { 4 });
+    }
+
     /// Reads the label at `at` and steps past it. After the last label it starts over, which is
     /// how one label serves a whole strip.
     #[inline(always)]

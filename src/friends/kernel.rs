@@ -22,6 +22,17 @@ pub(super) fn read_slot<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     columns
 }
 
+#[inline(always)]
+pub(super) fn write_slot<S: Simd, V: Lanes<S>, const DEPTH: usize>(
+    stage: &mut Stage,
+    slot: usize,
+    columns: Slot<V, DEPTH>,
+) {
+    for (plane, (column, _)) in stage.planes.iter_mut().zip(columns) {
+        column.write(&mut plane[slot * VECTOR..]);
+    }
+}
+
 /// The lower left cell of every square. Three equal pairs make a square: both rows and the left column.
 #[inline(always)]
 pub(super) fn find_corners<S: Simd, V: Lanes<S>, const DEPTH: usize>(
@@ -30,14 +41,17 @@ pub(super) fn find_corners<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     slot: usize,
     columns: Slot<V, DEPTH>,
 ) -> V {
-    let (mut unlike_right, mut unlike_above) = (V::fill(simd, 0), V::fill(simd, 0));
+    let [(occupied, occupied_right)] = read_slot::<S, V, 1>(simd, [&stage.occupied], slot);
+    let mut unlike = V::fill(simd, 0);
     for (column, right) in columns {
-        unlike_right |= column ^ right;
-        unlike_above |= column ^ column.shr_loosely(1);
+        unlike |= column ^ right;
     }
-    let [(column, right)] = read_slot::<S, V, 1>(simd, [&stage.occupied], slot);
-    let pairs = column & right & V::read(simd, &stage.joined[slot * VECTOR..]) & !unlike_right;
-    pairs & (pairs >> 1) & !unlike_above
+    // Tiles rest on tiles, so only the upper row has to be occupied.
+    let upper_pairs = (occupied & occupied_right & !unlike) >> 1;
+    for (column, _) in columns {
+        unlike |= column ^ column.shr_loosely(1);
+    }
+    upper_pairs & !unlike & V::read(simd, &stage.joined[slot * VECTOR..])
 }
 
 /// Every cell of the squares with these corners.
@@ -53,7 +67,7 @@ pub(super) fn widen_to_squares<S: Simd, V: Lanes<S>>(corners: V, corners_before:
     bottoms | (bottoms + bottoms)
 }
 
-/// Removes doomed cells from the lowest run of each column, and tells whether any are left.
+/// Removes the lowest run of doomed cells from each column of a slot, and tells whether any are left.
 ///
 /// ```text
 /// a plane, floor at the right   1 1 0 1 1 0 1
@@ -63,18 +77,18 @@ pub(super) fn widen_to_squares<S: Simd, V: Lanes<S>>(corners: V, corners_before:
 /// ```
 #[inline(always)]
 pub(super) fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
+    simd: S,
     stage: &mut Stage,
-    at: usize,
-    columns: Slot<V, DEPTH>,
-    doomed: V,
+    slot: usize,
 ) -> bool {
-    let simd = doomed.token();
+    let at = slot * VECTOR;
+    let doomed = V::read(simd, &stage.doomed[at..]);
     let gap = Gap::lowest(doomed);
     // What a plane holds above the occupied cells is never looked at.
-    for (plane, (column, _)) in stage.planes.iter_mut().zip(columns) {
-        gap.close(column, V::shr_loosely).write(&mut plane[at..]);
+    for plane in &mut stage.planes[..DEPTH] {
+        gap.close(V::read(simd, &plane[at..]), V::shr_loosely).write(&mut plane[at..]);
     }
-    gap.close(V::read(simd, &stage.occupied[at..]), V::shr).write(&mut stage.occupied[at..]);
+    gap.close_solid(V::read(simd, &stage.occupied[at..])).write(&mut stage.occupied[at..]);
     let left = gap.close(doomed, V::shr);
     left.write(&mut stage.doomed[at..]);
     left.simd_ne(V::fill(simd, 0)).any_true()
@@ -83,31 +97,34 @@ pub(super) fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
 /// In each column, the cells that one step of gravity removes.
 #[derive(Clone, Copy)]
 struct Gap<V> {
-    /// The cells under the gap, which stay where they are.
-    below: V,
+    /// The cells from the bottom of the gap up. The others stay where they are.
+    moving: V,
     /// With lane shifts, the gap's height. Without, all ones where it is three cells and not two.
     height: V,
 }
 
 impl<V> Gap<V> {
+    /// ```text
+    /// doomed            1 1 0 1 1 0 0
+    /// moving            1 1 1 1 1 0 0     doomed | -doomed, which is minus its lowest bit
+    /// doomed - moving   1 1 1 0 0 0 0     the carry has cleared the lowest run
+    /// ```
     #[inline(always)]
     fn lowest<S: Simd>(doomed: V) -> Self
     where
         V: Lanes<S>,
     {
-        let simd = doomed.token();
-        let one = V::fill(simd, 1);
-        let below = (doomed - one) & !doomed;
-        let run = doomed & !((doomed | below) + one);
+        let (simd, zero) = (doomed.token(), V::fill(doomed.token(), 0));
+        let moving = doomed | (zero - doomed);
+        let run = doomed & !(doomed - moving);
         let height = if V::has_lane_shifts(simd) {
             // A shift by the whole word is not portable, so a full column takes two steps.
             run.count_ones().min(V::fill(simd, 8 * V::WORD as u64 - 1))
         } else {
             // Every run is at least two cells, so twos and a last three take any run apart.
-            let lowest = below + one;
-            run.simd_eq((lowest << 3) - lowest).select(!V::fill(simd, 0), V::fill(simd, 0))
+            run.simd_eq(moving - (moving << 3)).select(!zero, zero)
         };
-        Self { below, height }
+        Self { moving, height }
     }
 
     #[inline(always)]
@@ -120,6 +137,15 @@ impl<V> Gap<V> {
         } else {
             shr(column, 3).blend(shr(column, 2), self.height)
         };
-        column.blend(fallen, self.below)
+        fallen.blend(column, self.moving)
+    }
+
+    /// For bits that are set from the floor up, all of which may as well move.
+    #[inline(always)]
+    fn close_solid<S: Simd>(self, column: V) -> V
+    where
+        V: Lanes<S>,
+    {
+        if V::has_lane_shifts(column.token()) { column >> self.height } else { self.close(column, V::shr) }
     }
 }

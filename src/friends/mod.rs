@@ -6,6 +6,8 @@
 
 mod alphabet;
 mod board;
+mod calm;
+mod changes;
 mod draw;
 mod encode;
 mod kernel;
@@ -17,15 +19,18 @@ mod score;
 #[cfg(all(feature = "stress", unix))]
 pub(crate) mod shrink;
 mod sketch;
+mod spots;
 mod stage;
+mod tiny;
 mod transpose;
 
 use fearless_simd::Simd;
 
-pub(crate) use encode::encode_run;
+pub(crate) use spots::{MAX_SPOTS, MAX_TEXT, Spot, encode_all};
 
 use crate::grid::{Canvas, Grid, Size};
 use crate::puzzle::Rules;
+
 use crate::strip::{Batch, Cursor, Strip};
 use crate::{Cause, Outcome, Puzzle, PuzzleKind};
 
@@ -51,7 +56,7 @@ impl Rules for Friends {
 
     #[inline(always)]
     fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
-        encode::encode(simd, grid, batch)
+        spots::encode_one(simd, grid, batch)
     }
 
     #[inline(always)]

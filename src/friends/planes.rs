@@ -36,7 +36,21 @@ pub(super) fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
         into.copy_from_slice(&plane[words.clone()]);
     }
     target.planes.len += words.len();
-    batch.commit(strip.word, strip.depth, size, 1);
+    batch.commit(strip.word, strip.depth, size);
+}
+
+/// Takes out the boards that have been entered for this place or a later one.
+#[cold]
+pub(super) fn remove_from(place: usize, batch: &mut Batch) {
+    for (word, depth) in
+        [1, 2, 4, 8].into_iter().flat_map(|word| (1..=MAX_DEPTH).map(move |depth| (word, depth)))
+    {
+        let strip = batch.strip(word, depth);
+        while let Some(size) = strip.pop_from(place) {
+            strip.planes.len -= size.cols() * word;
+            Alphabet::remove_last(&mut strip.labels);
+        }
+    }
 }
 
 #[inline(always)]

@@ -8,8 +8,8 @@ use std::num::NonZero;
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Slot, close_lowest_gaps, find_corners, read_slot, widen_to_squares};
-use super::stage::{Cast, SLOTS, Stage};
+use super::kernel::{Slot, close_lowest_gaps, find_corners, read_slot, widen_to_squares, write_slot};
+use super::stage::{CAPACITY, Cast, SLOTS, Stage};
 use crate::simd::{Lanes, VECTOR, first_bits, outlined, prefetch, with_lanes};
 use crate::strip::Strip;
 
@@ -60,7 +60,7 @@ fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     if with_rounds {
         stage.last_round[..slots * VECTOR].fill(0);
     }
-    // The first round reads the strip where it lies, and its gravity puts the planes on the stage.
+    // The first round reads the strip where it lies, and puts the planes on the stage.
     // Only the end of a strip is copied, since a vector load would run past it.
     let mut round = Round::<S, V>::new(simd, 1, with_rounds);
     let in_place = (strip.planes[0].len().saturating_sub(cast.bytes.start + V::WORD) / VECTOR).min(slots);
@@ -70,9 +70,11 @@ fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
             std::array::from_fn(|plane| &strip.planes[plane][start..][..in_place * VECTOR + V::WORD]);
         for slot in 0..in_place.min(SLOTS) {
             for plane in planes {
-                prefetch(simd, plane, slot * VECTOR + strip.next_block);
+                prefetch(simd, plane, slot * VECTOR + CAPACITY);
             }
-            round.visit(stage, slot, read_slot(simd, planes, slot));
+            let columns = read_slot::<S, V, DEPTH>(simd, planes, slot);
+            write_slot(stage, slot, columns);
+            round.visit(stage, slot, columns);
         }
     }
     for (copy, plane) in stage.planes.iter_mut().zip(&strip.planes[..DEPTH]).filter(|_| in_place < slots) {
@@ -86,7 +88,9 @@ fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
             let columns = read_slot::<S, V, DEPTH>(simd, stage.planes(), slot);
             round.visit(stage, slot, columns);
         }
-        awake = round.finish::<DEPTH>(stage) & first_bits(slots);
+        let (changed, touched) = stage.changes.take::<S, V>(simd);
+        fall::<S, V, DEPTH>(simd, stage, changed);
+        awake = touched & first_bits(slots);
         if awake == 0 {
             return;
         }
@@ -101,51 +105,37 @@ struct Round<S, V> {
     is_recorded: bool,
     /// A square across two slots wakes both, so these never carry over a sleeping slot.
     last_corners: V,
-    changes: Changes,
-    /// The slots that still have gaps.
-    falling: u64,
 }
 
 impl<S: Simd, V: Lanes<S>> Round<S, V> {
     #[inline(always)]
     fn new(simd: S, number: u64, is_recorded: bool) -> Self {
-        Self {
-            simd,
-            number,
-            is_recorded,
-            last_corners: V::fill(simd, 0),
-            changes: Changes::new(),
-            falling: 0,
-        }
+        Self { simd, number, is_recorded, last_corners: V::fill(simd, 0) }
     }
 
-    /// Matches a slot and starts its fall. Slots must be visited from left to right.
+    /// Marks the doomed cells of a slot. Slots must be visited from left to right.
     #[inline(always)]
     fn visit<const DEPTH: usize>(&mut self, stage: &mut Stage, slot: usize, columns: Slot<V, DEPTH>) {
         let (simd, at) = (self.simd, slot * VECTOR);
         let corners = find_corners(simd, stage, slot, columns);
         let doomed = widen_to_squares(corners, std::mem::replace(&mut self.last_corners, corners));
         let is_hit = doomed.simd_ne(V::fill(simd, 0));
-        self.changes.note::<S, V>(slot, is_hit.to_bitmask());
+        stage.changes.note::<S, V>(slot, is_hit.to_bitmask());
         if self.is_recorded {
             let before = V::read(simd, &stage.last_round[at..]);
             is_hit.select(V::fill(simd, self.number), before).write(&mut stage.last_round[at..]);
         }
-        self.falling |= u64::from(close_lowest_gaps(stage, at, columns, doomed)) << slot;
+        doomed.write(&mut stage.doomed[at..]);
     }
+}
 
-    /// Lets everything fall. Returns the slots that the next round must visit.
-    #[inline(always)]
-    fn finish<const DEPTH: usize>(&mut self, stage: &mut Stage) -> u64 {
-        let simd = self.simd;
-        while self.falling != 0 {
-            for slot in each_slot(std::mem::take(&mut self.falling)) {
-                let columns = read_slot::<S, V, DEPTH>(simd, stage.planes(), slot);
-                let doomed = V::read(simd, &stage.doomed[slot * VECTOR..]);
-                self.falling |= u64::from(close_lowest_gaps(stage, slot * VECTOR, columns, doomed)) << slot;
-            }
+/// Closes every gap in the `falling` slots.
+#[inline(always)]
+fn fall<S: Simd, V: Lanes<S>, const DEPTH: usize>(simd: S, stage: &mut Stage, mut falling: u64) {
+    while falling != 0 {
+        for slot in each_slot(std::mem::take(&mut falling)) {
+            falling |= u64::from(close_lowest_gaps::<S, V, DEPTH>(simd, stage, slot)) << slot;
         }
-        self.changes.slots_to_wake::<S, V>(simd)
     }
 }
 
@@ -156,33 +146,4 @@ fn each_slot(mut slots: u64) -> impl Iterator<Item = usize> {
         slots &= slots - 1;
         Some(slot)
     })
-}
-
-/// For each slot, a bit for each of its columns that has lost tiles in this round.
-struct Changes([u8; SLOTS * 8]);
-
-impl Changes {
-    #[inline(always)]
-    fn new() -> Self {
-        Self([0; _])
-    }
-
-    #[inline(always)]
-    fn note<S: Simd, V: Lanes<S>>(&mut self, slot: usize, columns: u64) {
-        let len = V::LEN / 8;
-        self.0[slot * len..][..len].copy_from_slice(&columns.to_le_bytes()[..len]);
-    }
-
-    /// The slots that have changed, or that touch a column that has.
-    #[inline(always)]
-    fn slots_to_wake<S: Simd, V: Lanes<S>>(&self, simd: S) -> u64 {
-        let (mut anywhere, mut in_first, mut in_last) = (0, 0, 0);
-        with_lanes!(V::LEN / 8, Notes => for first in (0..SLOTS).step_by(Notes::<S>::LEN) {
-            let columns = Notes::read(simd, &self.0[first * V::LEN / 8..]);
-            anywhere |= columns.nonzero_lanes() << first;
-            in_first |= (columns & 1).nonzero_lanes() << first;
-            in_last |= (columns & Notes::fill(simd, 1 << (V::LEN - 1))).nonzero_lanes() << first;
-        });
-        anywhere | in_first >> 1 | in_last << 1
-    }
 }

@@ -53,22 +53,34 @@ impl Stage {
         sizes: impl Iterator<Item = Size>,
         answers: &mut [u16],
     ) {
-        let (zero, mut total) = (u64x8::splat(simd, 0), 0);
-        for at in (0..=cast.bytes.len().min(CAPACITY)).step_by(VECTOR) {
-            let tiles = u64x8::read(simd, &self.occupied[at..]).count_ones();
+        let (zero, mut total) = (u64x8::splat(simd, 0), 0_u64);
+        // Four vectors are summed at once, each in sixteen bits of the lanes.
+        let in_order = u8x64::from_fn(simd, |byte| (byte / 2 % 8 * 8 + byte / 16 * 2 + byte % 2) as u8);
+        let quartets = self
+            .occupied
+            .as_chunks::<{ 4 * VECTOR }>()
+            .0
+            .iter()
+            .zip(self.tiles_before.as_chunks_mut::<VECTOR>().0);
+        for (occupied, tiles_before) in quartets.take(cast.bytes.len() / (4 * VECTOR) + 1) {
+            let mut tiles = zero;
+            for vector in 0..4 {
+                tiles |= u64x8::read(simd, &occupied[vector * VECTOR..]).count_ones() << (16 * vector as u32);
+            }
             let sums = tiles + zero.slide::<7>(tiles);
             let sums = sums + zero.slide::<6>(sums);
             let sums = sums + zero.slide::<4>(sums);
-            (sums - tiles + total).write(&mut self.tiles_before[at..]);
-            total += sums[7];
+            let through_each = (total + sums[7]).wrapping_mul(0x0001_0001_0001_0001);
+            (sums - tiles + (through_each - sums[7])).to_bytes().swizzle_dyn(in_order).write(tiles_before);
+            total = through_each >> 48;
         }
         let (words, tiles_before) = (self.occupied.as_chunks().0, self.tiles_before.as_chunks().0);
         let (mut end, mut before_start) = (0, 0);
         for (answer, size) in answers.iter_mut().zip(sizes) {
             end = CAPACITY.min(end + size.cols() * V::WORD);
             let in_last_word = u64::from_le_bytes(words[end / 8]) & ((1 << (end % 8 * 8)) - 1);
-            let before_end =
-                u64::from_le_bytes(tiles_before[end / 8]) as u16 + in_last_word.count_ones() as u16;
+
+            let before_end = u16::from_le_bytes(tiles_before[end / 8]) + in_last_word.count_ones() as u16;
             *answer = (size.cells() as u16).wrapping_sub(before_end - before_start);
             before_start = before_end;
         }

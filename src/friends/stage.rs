@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::changes::Changes;
 use crate::MAX_SIDE;
 use crate::grid::Size;
 use crate::simd::{Lanes, VECTOR, first_bits};
@@ -33,6 +34,7 @@ pub(super) struct Stage {
     pub(super) last_round: Columns,
     /// For each eight bytes of `occupied`, the tiles in all before them.
     pub(super) tiles_before: Columns,
+    pub(super) changes: Changes,
     /// The word, columns and number of the equally wide boards that `joined` is laid out for.
     joined_for: (usize, usize, usize),
 }

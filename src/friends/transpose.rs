@@ -1,13 +1,12 @@
 //! Rows of byte-sized codes to columns of bits, and back.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x32, u8x64, u16x32};
+use fearless_simd::{u8x32, u8x64, u16x32};
 
 use super::alphabet::LETTERS;
-use crate::grid::Grid;
-use crate::simd::{
-    Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, is_one_register, load, lookup32, prefetch,
-};
+use super::spots::Written;
+
+use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, load, lookup32, prefetch};
 use crate::strip::MAX_DEPTH;
 
 /// The columns handled at once. A vector holds that much of two rows.
@@ -16,131 +15,134 @@ const HALF: usize = VECTOR / 2;
 /// The bytes past a board's last column that [`transpose`] may overwrite.
 pub(super) const OVERRUN: usize = 8 * HALF;
 
-/// Writes the grid's columns at `at` in `planes`, where plane `k` takes bit `k` of each cell's code.
-/// Returns false if a cell's code is too large for a letter.
+/// Writes the board's columns at `at` in `planes`, where plane `k` takes bit `k` of each cell's code.
+/// A code is a letter's distance from A, or its entry in `codes`, where a top bit refuses the letter.
+/// Returns whether the cells and the gaps are valid.
 #[inline(always)]
 pub(super) fn transpose<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     simd: S,
-    grid: Grid<'_>,
-    code: impl Fn(u8x64<S>) -> u8x64<S> + Copy,
+    board: Written<'_>,
+    codes: Option<u8x32<S>>,
     planes: &mut [&mut [u8]; DEPTH],
     at: usize,
 ) -> bool {
-    let mut left = 0;
-    while transpose_half::<S, V, DEPTH>(simd, grid, left, code, planes, at + left * V::WORD) {
-        left += HALF;
-        if left >= grid.size.cols() {
-            return true;
-        }
-    }
-    false
+    // Given a loop, the compiler would hoist every row's offset out of it, and spill them all.
+    let cols = board.grid.size.cols();
+    transpose_half::<S, V, DEPTH>(simd, board, 0, codes, planes, at)
+        && (cols <= HALF
+            || transpose_half::<S, V, DEPTH>(simd, board, HALF, codes, planes, at + HALF * V::WORD))
+        && (cols.wrapping_neg() % HALF >= board.grid.gap() || board.grid.has_equal_gaps())
 }
 
-/// Transposes boards of one layout up to 8x8. One byte permute gives them a column in every eight
-/// bytes, and then one comparison gives a whole plane.
-#[derive(Clone, Copy)]
-pub(super) struct Tiny<S: Simd> {
-    sources: u8x64<S>,
-    inside: mask8x64<S>,
-}
-
-impl<S: Simd> Tiny<S> {
-    /// `None` if the board is larger, or if this processor lacks the permute.
-    #[inline(always)]
-    pub(super) fn new(simd: S, grid: Grid<'_>) -> Option<Self> {
-        let (rows, cols) = (grid.size.rows() as u8, grid.size.cols() as u8);
-        (is_one_register::<S>() && rows <= 8 && cols <= 8 && grid.stride <= 16).then_some(())?;
-        let (col, height) =
-            (u8x64::from_fn(simd, |cell| cell as u8 / 8), u8x64::from_fn(simd, |cell| cell as u8 % 8));
-        let sources = (u8x64::splat(simd, rows - 1) - height) * grid.stride as u8 + col;
-        Some(Self { sources, inside: col.simd_lt(cols) & height.simd_lt(rows) })
-    }
-
-    /// The planes of each cell's distance from the letter `a`, if all are letters.
-    #[inline(always)]
-    pub(super) fn planes(self, text: &[u8; Grid::SLACK], a: u8) -> Option<[[u8; 8]; MAX_DEPTH]> {
-        let simd = self.sources.token();
-        prefetch(simd, text, READ_AHEAD);
-        let cells = load(simd, text).concat_swizzle_dyn(load(simd, &text[VECTOR..]), self.sources);
-        let codes = self.inside.select(cells - a, u8x64::splat(simd, 0));
-        let mut planes = [[0; 8]; MAX_DEPTH];
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            *plane = (codes & (1 << bit)).nonzero_lanes().to_le_bytes();
-        }
-        codes.simd_lt(LETTERS).all_true().then_some(planes)
-    }
-}
-
-/// Transposes the columns from `left` on, up to [`HALF`] of them.
+/// Transposes the columns from `left` on, up to [`HALF`] of them, and checks as much of the gaps as fits beside them.
 #[inline(always)]
 fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     simd: S,
-    grid: Grid<'_>,
+    Written { grid, a }: Written<'_>,
     left: usize,
-    code: impl Fn(u8x64<S>) -> u8x64<S> + Copy,
+    codes: Option<u8x32<S>>,
     planes: &mut [&mut [u8]; DEPTH],
     at: usize,
 ) -> bool {
-    // Without this, the compiler hoists every row's offset out of the loop over halves, and spills them all.
-    let stride = std::hint::black_box(grid.stride);
-    let floor = (grid.size.rows() - 1) * stride;
+    let (bytes, height, cols) = (&grid.bytes[left..], grid.size.rows(), grid.size.cols() - left);
+    let (is_cell, is_checked) =
+        (first_bytes(simd, cols).split().0, first_bytes(simd, cols + grid.gap()).split().0);
+    let origin = (is_cell & a) | (u8x32::from_slice(simd, &bytes[..HALF]) & !is_cell);
+    let zero = u8x64::splat(simd, 0);
+    // Narrow offsets cannot overflow, which spares each row a check.
+    let stride = grid.stride as u8;
+    let floor = (height - 1) as u16 * u16::from(stride);
     let mut rows = Climb {
-        bytes: &grid.bytes[left..],
-        at: floor as u32,
-        stride: stride as u32,
-        worst: u8x64::splat(simd, 0),
+        bytes,
+        left,
+        stride,
+        at: floor,
+        origin: origin.combine(origin),
+        codes,
+        farthest: zero,
+        code_bits: zero,
     };
     // A band is eight rows, and so one byte of each column. A vector holds two bands.
-    let first = rows.bands(V::WORD > 1, code);
-    let second = if V::WORD > 2 { rows.bands(true, code) } else { first };
+    // No gap follows the floor.
+    let is_in_floor = is_cell.combine(if V::WORD == 1 { is_cell } else { !zero.split().0 });
+    let first = rows.bands::<V>(is_in_floor);
+    let second = if V::WORD > 2 { rows.bands::<V>(!zero) } else { first };
     let (third, fourth) =
-        if V::WORD > 4 { (rows.bands(true, code), rows.bands(true, code)) } else { (first, first) };
-    let inside = V::fill(simd, first_bits(grid.size.rows())).to_bytes();
+        if V::WORD > 4 { (rows.bands::<V>(!zero), rows.bands::<V>(!zero)) } else { (first, first) };
+
+    // The top band overlaps the one below, so its new rows are moved down:
+    //   bands   k j i h g f e d | h g f e d c b a   ->   . . . . . k j i | h g f e d c b a
+    let under_top = (1 << ((height - 1) / 8 * 8)) - 1;
+    let (in_top, under_top) = (V::fill(simd, first_bits(height) - under_top), V::fill(simd, under_top));
+    let overlap = height.wrapping_neg() as u32 % 8;
     for (bit, plane) in planes.iter_mut().enumerate() {
         let words = bands_to_words::<S, V>([first[bit], second[bit], third[bit], fourth[bit]]);
         let room = &mut plane[at..at + V::WORD.div_ceil(2) * VECTOR];
         for (vector, into) in room.chunks_exact_mut(VECTOR).enumerate() {
-            (words[vector] & inside).store_slice(into);
+            let words = V::from_bytes(words[vector]);
+            (if V::WORD == 1 { words & in_top } else { (words >> overlap) & in_top | words & under_top })
+                .write(into);
         }
     }
-    let (lower, upper) = rows.worst.split();
-    !(lower.max(upper) & first_bytes(simd, grid.size.cols() - left).split().0).simd_ge(LETTERS).any_true()
+    let limit = (is_cell & (LETTERS - 1)) | !is_checked;
+    let refused = rows.code_bits & is_cell.combine(is_cell) & 0x80;
+    (rows.farthest.saturating_sub(limit.combine(limit)) | refused).simd_eq(0).all_true()
 }
 
-/// Rows from the floor up. Past the top it repeats the top row, which keeps it free of branches.
+/// Rows from the floor up, eight at a time.
 struct Climb<'a, S: Simd> {
     bytes: &'a [u8],
-    // Narrow offsets cannot overflow, which spares each row a check.
-    at: u32,
-    stride: u32,
-    /// The largest code seen in each column.
-    worst: u8x64<S>,
+    /// The first column.
+    left: usize,
+    stride: u8,
+    /// Where the next row starts.
+    at: u16,
+    /// The letter A in the board's columns, and the first row's gap after them.
+    origin: u8x64<S>,
+    codes: Option<u8x32<S>>,
+    /// In each column, the largest distance from the origin, and the bits of all codes.
+    farthest: u8x64<S>,
+    code_bits: u8x64<S>,
 }
 
 impl<S: Simd> Climb<'_, S> {
+    /// Nothing here branches on the height. A low board repeats its top row, and any other its top
+    /// eight rows, so that its top band overlaps the one below.
     #[inline(always)]
-    fn eight_rows(&mut self) -> [u8x32<S>; 8] {
-        let mut rows = [self.worst.split().0; 8];
-        for (index, row) in rows.iter_mut().enumerate() {
-            let cells = &self.bytes[self.at as usize..self.at as usize + HALF];
-            if index % 2 == 0 {
-                prefetch(row.token(), cells, READ_AHEAD);
+    fn eight_rows<V: Lanes<S>>(&mut self) -> [u8x32<S>; 8] {
+        let (stride, mut rows) = (usize::from(self.stride), [self.origin.split().0; 8]);
+        let (floor, top) = (usize::from(self.at), usize::from(self.at).saturating_sub(7 * stride));
+        self.at = top.saturating_sub(stride) as u16;
+        let band =
+            if V::WORD == 1 { &self.bytes[..floor + HALF] } else { &self.bytes[top..][..7 * stride + HALF] };
+        for (height, row) in rows.iter_mut().enumerate() {
+            let at = if V::WORD == 1 { floor.saturating_sub(height * stride) } else { (7 - height) * stride };
+            let cells = &band[at..at + HALF];
+            // Narrow rows come two to a cache line. Of wide ones, each half fetches every other.
+            if height % 2 == self.left / HALF {
+                prefetch(row.token(), cells, READ_AHEAD - self.left);
             }
             *row = u8x32::from_slice(row.token(), cells);
-            self.at = self.at.saturating_sub(self.stride);
         }
         rows
     }
 
-    /// The next band, or the next two, in each plane.
+    /// The next two bands in each plane, or the only one twice.
     #[inline(always)]
-    fn bands(&mut self, is_pair: bool, code: impl Fn(u8x64<S>) -> u8x64<S>) -> [u8x64<S>; 8] {
-        let lower = self.eight_rows();
-        let upper = if is_pair { self.eight_rows() } else { lower };
-        let mut codes = [self.worst; 8];
+    fn bands<V: Lanes<S>>(&mut self, is_in_lowest: u8x64<S>) -> [u8x64<S>; 8] {
+        let lower = self.eight_rows::<V>();
+        let upper = if V::WORD > 1 { self.eight_rows::<V>() } else { lower };
+        let mut codes = [self.origin; 8];
         for row in 0..8 {
-            codes[row] = code(lower[row].combine(upper[row]));
-            self.worst = self.worst.max(codes[row]);
+            let distances = lower[row].combine(upper[row]) - self.origin;
+            codes[row] = match self.codes {
+                Some(table) => lookup32(table, distances),
+                None => distances,
+            };
+            self.farthest = self.farthest.max(if row == 0 { distances & is_in_lowest } else { distances });
+            if self.codes.is_some() {
+                self.code_bits |= codes[row];
+            }
         }
         transpose_bits(codes)
     }

@@ -33,13 +33,13 @@ pub(crate) fn is_one_register<S: Simd>() -> bool {
     S::u8s::LEN == VECTOR
 }
 
-/// Replaces each index, which must be below 32, with its entry in `table`.
+/// Replaces each byte with the entry of `table` that its low five bits choose.
 #[inline(always)]
-pub(crate) fn lookup32<S: Simd>(table: u8x32<S>, indices: u8x64<S>) -> u8x64<S> {
-    if is_one_register::<S>() {
-        return table.combine(table).swizzle_dyn(indices);
+pub(crate) fn lookup32<S: Simd>(table: u8x32<S>, bytes: u8x64<S>) -> u8x64<S> {
+    if let Some(found) = lookup64(&table.combine(table).to_array(), bytes) {
+        return found;
     }
-    let (low, high) = indices.split();
+    let (low, high) = (bytes & 31).split();
     table.swizzle_dyn(low).combine(table.swizzle_dyn(high))
 }
 
@@ -132,13 +132,25 @@ pub(crate) fn prefetch<S: Simd>(simd: S, bytes: &[u8], offset: usize) {
         fearless_simd::kernel!(
             #[inline(always)]
             fn hint(sse2: Sse2, address: *const u8) {
-                use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-                _mm_prefetch::<_MM_HINT_T1>(address.cast());
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T0>(address.cast());
             }
         );
         hint(sse2, bytes.as_ptr().wrapping_add(offset));
     }
     let _ = (simd, bytes, offset);
+}
+
+/// Where `byte` first occurs in the whole vectors of `bytes`. Unlike `memchr`, it needs no call.
+#[inline(always)]
+pub(crate) fn find_byte<S: Simd>(simd: S, bytes: &[u8], byte: u8) -> Option<usize> {
+    for (index, vector) in bytes.as_chunks::<VECTOR>().0.iter().enumerate() {
+        let found = load(simd, vector).simd_eq(byte);
+        if found.any_true() {
+            return Some(index * VECTOR + found.to_bitmask().trailing_zeros() as usize);
+        }
+    }
+    None
 }
 
 /// A vector whose first `count` bytes have every bit set, and whose other bytes are zero.

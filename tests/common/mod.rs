@@ -33,9 +33,17 @@ impl Rng {
 pub trait Draw: Puzzle {
     /// A board of this size, in one of several styles.
     fn draw(rng: &mut Rng, rows: usize, cols: usize) -> Board<Self>;
+
+    /// A board as a benchmark would have it: random capitals, or ids below 255.
+    fn draw_evenly(rng: &mut Rng, rows: usize, cols: usize) -> Board<Self>;
 }
 
 impl Draw for Friends {
+    fn draw_evenly(rng: &mut Rng, rows: usize, cols: usize) -> Board<Self> {
+        let tiles = if rows.is_multiple_of(3) { 12 } else { 4 };
+        let row = |_| (0..cols).map(|_| b'A' + rng.below(tiles) as u8).collect::<Vec<_>>();
+        Board::from_rows((0..rows).map(row)).unwrap()
+    }
     fn draw(rng: &mut Rng, rows: usize, cols: usize) -> Board<Self> {
         let mut letters = rng.shuffled(b'A'..=b'Z');
         match rng.below(16) {
@@ -85,6 +93,10 @@ const SHAPES: [&str; 12] = [
 ];
 
 impl Draw for Blocks {
+    fn draw_evenly(rng: &mut Rng, rows: usize, cols: usize) -> Board<Self> {
+        let mut boards = std::iter::repeat_with(|| Self::draw(rng, rows, cols));
+        boards.find(|board| board.rows().all(|row| !row.contains(&u8::MAX))).unwrap()
+    }
     fn draw(rng: &mut Rng, rows: usize, cols: usize) -> Board<Self> {
         let mut cells = vec![vec![0; cols]; rows];
         let (shapes, is_stacked) = (&SHAPES[..rng.pick(&[5, 5, 6, 12])], rng.below(2) == 0);

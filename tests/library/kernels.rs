@@ -81,6 +81,35 @@ fn long_runs_of_one_size() {
 }
 
 #[test]
+fn even_boards_of_every_size() {
+    let rng = &mut Rng::new(3);
+    let sizes = || every_size().filter(|(rows, cols)| (rows + cols) % 3 == 0 || rows * cols <= 64);
+    check(&sizes().map(|(rows, cols)| Friends::draw_evenly(rng, rows, cols)).collect::<Vec<_>>());
+    check(&sizes().map(|(rows, cols)| Blocks::draw_evenly(rng, rows, cols)).collect::<Vec<_>>());
+}
+
+/// A board of many letters is passed over unless a quick look finds a square.
+#[test]
+fn a_lone_square_is_found_anywhere() {
+    for (rows, cols) in [(9, 8), (17, 31), (10, 64)] {
+        let board = |(top, left): (usize, usize)| {
+            let cell = move |row: usize, col: usize| {
+                let is_square = (top..top + 2).contains(&row) && (left..left + 2).contains(&col);
+                if is_square { b'Z' } else { b'A' + ((7 * row + col) % 25) as u8 }
+            };
+            Board::<Friends>::from_rows(
+                (0..rows).map(|row| (0..cols).map(|col| cell(row, col)).collect::<Vec<_>>()),
+            )
+            .unwrap()
+        };
+        let boards: Vec<_> =
+            (0..rows).flat_map(|top| (0..cols).map(move |left| (top, left))).map(board).collect();
+        assert_eq!(boards.iter().filter(|board| board.solve().answer == 0).count(), rows + cols - 1);
+        check(&boards);
+    }
+}
+
+#[test]
 fn boards_of_one_letter_vanish_at_once() {
     let boards: Vec<_> = every_size()
         .map(|(rows, cols)| Board::<Friends>::from_rows(vec![vec![b'X'; cols]; rows]).unwrap())

@@ -1,6 +1,6 @@
 //! Damaged files: the readers must accept and refuse exactly what a plain reading of the docs does.
 
-use bitfall::{Blocks, Board, Friends, Puzzle, PuzzleKind};
+use bitfall::{Blocks, Board, Format, Friends, Output, Puzzle, PuzzleKind, Solve};
 use serde_json::Value;
 
 use crate::common::{self, Draw, Rng};
@@ -108,16 +108,31 @@ fn mutate(rng: &mut Rng, text: &str, keep: usize) -> Vec<u8> {
     bytes
 }
 
+/// Short files of any boards, and then files long and even enough for the readers' shortcuts.
+fn samples<P: Draw>(rng: &mut Rng) -> Vec<Vec<Board<P>>> {
+    let mut samples: Vec<_> = (0..32)
+        .map(|seed| {
+            let (count, longest) = rng.pick(&[(40, 6), (14, 12), (4, 40)]);
+            common::boards::<P>(seed, count, longest)
+        })
+        .collect();
+    samples.push(common::boards(0, 60, 20));
+    for (count, rows, cols) in
+        [(300, 3, 4), (90, 8, 8), (120, 1, 9), (40, 12, 11), (24, 9, 31), (24, 10, 32), (20, 9, 64)]
+    {
+        samples.push((0..count).map(|_| P::draw_evenly(rng, rows, cols)).collect());
+    }
+    samples
+}
+
 fn check<P: Draw>(spell: impl Fn(&[Board<P>]) -> String, read: fn(&[u8], bool) -> Reading) {
     let (rng, mut accepted) = (&mut Rng::new(7), 0);
-    for seed in 0..40 {
-        let (count, longest) = rng.pick(&[(40, 6), (14, 12), (4, 40)]);
-        let boards = common::boards::<P>(seed, count, longest);
+    for boards in samples::<P>(rng) {
         let (text, keep) = (spell(&boards), spell(&boards[..1]).len());
         for _ in 0..50 {
             let bytes = mutate(rng, &text, keep);
             let (input, as_file, as_stream) = (file(&bytes), read(&bytes, true), read(&bytes, false));
-            let piece = rng.pick(&[9, 400, 100_000]);
+            let piece = rng.pick(&[9 + bytes.len() / 100, 400, 100_000]);
             accepted += usize::from(!as_file.1);
             for job in jobs() {
                 for ((answers, error), expected) in
@@ -160,7 +175,7 @@ fn python_spacing<P: Puzzle>(boards: &[Board<P>]) -> String {
     common::jsonl(boards)
         .replace(',', ", ")
         .replace(':', ": ")
-        .replace('}', r#", "tag": "a b", "more": [true]}"#)
+        .replace('}', r#", "tag": "a b", "share": 0.25, "ok": false, "more": [true]}"#)
 }
 
 #[test]
@@ -188,6 +203,55 @@ fn how_a_stream_arrives_changes_nothing() {
             let text: String = (0..rng.below(14)).flat_map(|_| [rng.pick(lines), "\n"]).collect();
             let whole = keep_going(&job, stream(&text));
             assert_eq!(keep_going(&job, trickle(text.as_bytes(), 1 + rng.below(12))), whole, "{text:?}");
+        }
+    }
+}
+
+/// Boards are encoded many at a time and out of order, so those after an invalid one must be taken back.
+#[test]
+fn an_invalid_board_leaves_the_others_as_they_are() {
+    let boards = common::boards::<Friends>(4, 900, 40);
+    let is_spoiled = |index: usize| index % 37 == 20;
+    let rows = |board| Value::from(common::rows(board, ""));
+    let expected: Vec<_> = boards
+        .iter()
+        .enumerate()
+        .map(|(index, board)| if is_spoiled(index) { Value::Null } else { rows(board) })
+        .collect();
+    for spell in [common::text, common::jsonl] {
+        let spoil = |(index, board): (usize, &Board<Friends>)| {
+            let (mut text, last_row) =
+                (spell(std::slice::from_ref(board)), common::rows(board, "").pop().unwrap());
+            if is_spoiled(index) {
+                let end = text.find("\"]").unwrap_or(text.len() - 1);
+                text.replace_range(end - last_row.len()..=end - last_row.len(), "?");
+            }
+            text
+        };
+        let text: String = boards.iter().enumerate().map(spoil).collect();
+        for job in jobs() {
+            let mut records = Vec::new();
+            let solve =
+                Solve::to(Output::writer("memory", &mut records)).format(Format::Jsonl).keep_going(|_| {});
+            job.solve([stream(&text)], solve).unwrap();
+            let records = serde_json::Deserializer::from_slice(&records).into_iter::<Value>();
+            assert_eq!(
+                records.map(|record| record.unwrap()["board"].take()).collect::<Vec<_>>(),
+                expected,
+                "{job:?}"
+            );
+        }
+    }
+}
+
+/// A number past 254 becomes the same token as a line end, and must not pass for one.
+#[test]
+fn a_large_id_does_not_end_a_row() {
+    let clean = "2\n0 0\n0 0\n".repeat(600);
+    for bad in ["2\n0 0 300 0 0\n", "2\n0 0 255 0 0\n", "2\n0 1000\n0 0\n", "2 3\n\n\n\n\n\n0 0\n"] {
+        for job in jobs() {
+            let (answers, error) = solve(&job, stream(&format!("{clean}{bad}{clean}")));
+            assert_eq!((answers.len(), error.is_some()), (600, true), "{bad:?} {job:?}");
         }
     }
 }

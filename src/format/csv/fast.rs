@@ -5,8 +5,9 @@ use fearless_simd::prelude::*;
 use super::Header;
 use super::split::{Cell, PIPE};
 use super::value::Keeper;
-use crate::cause::MAX_RECORD;
+
 use crate::format::Reader;
+use crate::format::by_line::{Record, read_records};
 use crate::format::cells::whole_number;
 use crate::format::jsonl::Key;
 use crate::format::jsonl::rows::{letter_rows, number_rows};
@@ -28,28 +29,23 @@ pub(in crate::format) fn read_fast<P: Puzzle>(
         return;
     }
     reader.note_lines(window.lines, 1);
-    dispatch!(reader.backend, simd => {
-        while window.at < window.end && !reader.batch.is_full() {
-            let bytes = &window.bytes[..window.bytes.len().min(window.at + MAX_RECORD)];
-            let Some(end) = record::<_, P>(simd, reader, header, bytes, window.at) else {
-                return reader.fields.truncate(reader.batch.len());
-            };
-            (window.at, window.lines) = (end, window.lines + 1);
-        }
-    });
+    let Reader { backend, selection, batch, fields, tokens, scratch, .. } = reader;
+    dispatch!(backend, simd => read_records::<_, P>(simd, window, (batch, fields, tokens), #[inline(always)] |record| {
+        let Record { bytes, at, place, fields, tokens } = record;
+        read_line::<_, P>(simd, header, bytes, at, tokens, Keeper { selection, fields, scratch, board: place })
+    }));
 }
 
-/// Adds the board and fields of the line at `at` to the reader. Returns the offset after the line.
+/// Keeps the fields of the line at `at`. Returns its board, and the offset after the line.
 #[inline(always)]
-fn record<S: Simd, P: Puzzle>(
+fn read_line<'a, S: Simd, P: Puzzle>(
     simd: S,
-    reader: &mut Reader<'_>,
     header: &Header,
-    bytes: &[u8],
+    bytes: &'a [u8],
     mut at: usize,
-) -> Option<usize> {
-    let Reader { selection, batch, fields, tokens, scratch, .. } = reader;
-    let mut keeper = Keeper { selection, fields, scratch, board: batch.len() };
+    tokens: &'a mut Tokens,
+    mut keeper: Keeper<'_>,
+) -> Option<(Grid<'a>, usize)> {
     let (mut tokens, mut grid, mut sides) = (Some(tokens), None, [None; 2]);
     for (place, column) in header.columns.iter().enumerate() {
         if place > 0 {
@@ -76,8 +72,7 @@ fn record<S: Simd, P: Puzzle>(
     let (grid, end) = (grid?, after_line_end(bytes, at)?);
     (sides[0].is_none_or(|rows| rows == grid.size.rows())
         && sides[1].is_none_or(|cols| cols == grid.size.cols()))
-    .then_some(())?;
-    P::encode(simd, grid, batch).then_some(end)
+    .then_some((grid, end))
 }
 
 /// The board at `at`, in quotes or not, and the offset after it. Its cells are not checked.

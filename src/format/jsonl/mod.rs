@@ -5,11 +5,14 @@ mod fast;
 pub(super) mod objects;
 mod plain;
 pub(super) mod rows;
+mod scanner;
+mod template;
 mod write;
 
 pub(super) use fast::read_fast;
 pub(super) use objects::spelling_at;
 pub(super) use plain::{keep_fields, puzzle_of, read_plain};
+pub(super) use template::Template;
 pub(super) use write::write_rows;
 pub(crate) use write::{write, write_invalid};
 

@@ -3,11 +3,14 @@
 use fearless_simd::prelude::*;
 
 use crate::MAX_SIDE;
-use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens};
+use crate::format::numbers::{MAX_SPAN, Numbers, Tokens};
 use crate::grid::{Grid, Size};
-use crate::simd::{READ_AHEAD, VECTOR, first_bits, load, prefetch};
+use crate::simd::{READ_AHEAD, VECTOR, find_byte, first_bits, load, outlined, prefetch};
 
-/// The list of equally long strings at `at`, and the offset after it. The cells are not checked.
+/// Whether a byte of a list of ids is in place depends on this many before it, so vectors overlap by as many.
+const CONTEXT: usize = 3;
+
+/// The list of equally long strings at `at`, and the offset after it. Encoding checks the cells, and every gap but the first.
 /// Each quote is written `QUOTES` times, which is twice in a quoted cell of CSV.
 #[inline(always)]
 pub(in crate::format) fn letter_rows<S: Simd, const QUOTES: usize>(
@@ -21,16 +24,19 @@ pub(in crate::format) fn letter_rows<S: Simd, const QUOTES: usize>(
     };
     let rows = bytes.get(at..)?.strip_prefix(open)?;
     let cols = load(simd, rows.get(..VECTOR)?).simd_eq(b'"').to_bitmask().trailing_zeros() as usize;
-    let gap_at = |at: usize| Some(u64::from_le_bytes(*rows.get(at..)?.first_chunk()?));
-    let gap = if rows.get(cols + QUOTES + 1) == Some(&b' ') { spaced } else { compact };
-    let expected = gap.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-    let (stride, mask) = (cols + gap.len(), first_bits(8 * gap.len()));
-    let (mut count, mut end) = (1, cols);
-    while gap_at(end)? & mask == expected && count <= MAX_SIDE {
-        (count, end) = (count + 1, end + stride);
-    }
-    rows[end..].starts_with(close).then_some(())?;
-    Some((Grid::new(Size::new(count, cols)?, stride, rows)?, at + open.len() + end + close.len()))
+    let after_first = rows.get(cols..)?.first_chunk::<8>()?;
+    let gap = if after_first[QUOTES + 1] == b' ' { spaced } else { compact };
+    let stride = cols + gap.len();
+    let end = find_byte(simd, &rows[..rows.len().min(MAX_SIDE * stride + VECTOR)], b']')?;
+    let count = (end as u32 + (gap.len() - QUOTES) as u32) / stride as u32;
+    let (size, after) = (Size::new(count as usize, cols)?, (count as usize * stride).checked_sub(gap.len())?);
+    let has_gap = if gap.len() == spaced.len() {
+        after_first.starts_with(spaced)
+    } else {
+        after_first.starts_with(compact)
+    };
+    ((has_gap || count == 1) && rows.get(after..)?.starts_with(close)).then_some(())?;
+    Some((Grid::new(size, stride, rows)?, at + open.len() + after + close.len()))
 }
 
 /// The list of equally long lists of ids at `at`, and the offset after it. It needs three bytes before `at`.
@@ -41,38 +47,56 @@ pub(in crate::format) fn number_rows<'t, S: Simd>(
     at: usize,
     tokens: &'t mut Tokens,
 ) -> Option<(Grid<'t>, usize)> {
-    /// Whether a byte is in place depends on this many before it, so vectors overlap by as many.
-    const CONTEXT: usize = 3;
-    bytes.get(at..)?.starts_with(b"[[").then_some(())?;
-    let (start, mut len, mut rows) = ((at + 2).checked_sub(CONTEXT)?, 0, 0);
-    for at in (start..start + MAX_SPAN).step_by(VECTOR - CONTEXT) {
-        prefetch(simd, bytes, at + READ_AHEAD);
-        let numbers = Numbers::read(simd, bytes, at)?;
+    let list = bytes.get(at..)?.strip_prefix(b"[[")?;
+    // The first comma comes after one id, or after `255]`.
+    let start = list.first_chunk::<6>()?;
+    let is_spaced = start.array_windows().any(|pair| pair == b", ");
+    let text = &bytes[(at + 2).checked_sub(CONTEXT + 2)?..];
+    let text = &text[..text.len().min(MAX_SPAN)];
+    let (len, rows, end) = if is_spaced {
+        outlined!(simd, tokenise::<S, 1>(simd, text, tokens))?
+    } else {
+        outlined!(simd, tokenise::<S, 0>(simd, text, tokens))?
+    };
+    Some((tokens.rows(len, rows)?, at + 2 - CONTEXT + end))
+}
+
+/// Returns the number of tokens and of rows, and the offset after the list.
+#[inline(always)]
+fn tokenise<S: Simd, const SPACES: u32>(
+    simd: S,
+    text: &[u8],
+    tokens: &mut Tokens,
+) -> Option<(usize, usize, usize)> {
+    let (mut offset, mut len, mut rows) = (0, 0, 0);
+    loop {
+        let window = text.get(offset..offset + VECTOR + 3)?.first_chunk()?;
+        prefetch(simd, window, READ_AHEAD);
+        let numbers = Numbers::of(simd, window);
         let closes = numbers.find(b']');
         let stops = closes & closes << 1 & !first_bits(CONTEXT);
         // The bytes after the context and before the list's own closing bracket.
         let fresh = stops.wrapping_sub(1) & !stops & !first_bits(CONTEXT);
-        (misplaced(&numbers, closes) & fresh == 0).then_some(())?;
-        len = tokens.append(len, numbers.tokens, (numbers.last_digits | closes) & fresh)?;
+        (misplaced::<S, SPACES>(&numbers, closes) & fresh == 0).then_some(())?;
+        len = tokens.append(len, numbers.tokens, (numbers.last_digits() | closes) & fresh)?;
         rows += (closes & fresh).count_ones() as usize;
         if stops != 0 {
-            return Some((tokens.rows(len, rows)?, at + stops.trailing_zeros() as usize + 1));
+            return Some((len, rows, offset + stops.trailing_zeros() as usize + 1));
         }
+        offset += VECTOR - CONTEXT;
     }
-    None
 }
 
-/// The bytes that break the pattern `1,2],[3,4]`, where a space may follow any comma.
+/// The bytes that break the pattern `1,2],[3,4]`, with `SPACES` after every comma. Each byte says what
+/// must come next, so checking that covers them all.
 #[inline(always)]
-fn misplaced<S: Simd>(numbers: &Numbers<S>, closes: u64) -> u64 {
-    let (digits, commas, opens) = (numbers.digits, numbers.find(b','), numbers.find(b'['));
-    let spaces = numbers.find(b' ') & commas << 1;
-    let after = |commas: u64| (commas | commas << 1 & spaces) << 1;
-    let leading_zeros = numbers.find(b'0') & !(digits << 1) & !numbers.last_digits;
-    let in_place = digits & (digits << 1 | opens << 1 | after(commas & digits << 1))
-        | commas & (digits | closes) << 1
-        | spaces
-        | closes & digits << 1
-        | opens & after(commas & closes << 1);
-    !in_place | leading_zeros | numbers.magnitudes.simd_eq(ROW_END).to_bitmask()
+fn misplaced<S: Simd, const SPACES: u32>(numbers: &Numbers<S>, closes: u64) -> u64 {
+    let (commas, opens) = (numbers.find(b','), numbers.find(b'['));
+    let first_digits = commas << (1 + SPACES) & !opens | opens << 1;
+    let no_space = if SPACES > 0 { commas << 1 & !numbers.find(b' ') } else { 0 };
+    (numbers.last_digits() << 1 | closes << 1) & !commas & !closes
+        | no_space
+        | (closes << (2 + SPACES) ^ opens)
+        | first_digits & !numbers.is_digit.to_bitmask()
+        | numbers.unusual(1)
 }

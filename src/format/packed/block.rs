@@ -8,9 +8,6 @@ use crate::format::fields::{Field, Fields};
 use crate::strip::{BATCH_LEN, Boards, MAX_DEPTH, MAX_STRIPS, Strip};
 use crate::{MAX_SIDE, Puzzle};
 
-/// Prefetching a longer block would push the one being solved out of the cache.
-const PREFETCH_LIMIT: usize = 384 << 10;
-
 /// Appends a batch as a block, for a [`Packer`](super::Packer) to take.
 pub(crate) fn write_block<P: Puzzle>(boards: &Boards<'_>, fields: &Fields, out: &mut Buffer) {
     write_framed(boards.len, boards.strips.len(), out, |out| {
@@ -63,7 +60,7 @@ fn read_strip<'a>(wire: &mut Wire<'a>, frame: &Frame) -> Option<Strip<'a>> {
         wire.skip_padding();
         *plane = wire.bytes(plane_len)?;
     }
-    let next_block = if frame.len <= PREFETCH_LIMIT { frame.len } else { 0 };
+
     Some(Strip {
         len,
         word,
@@ -72,6 +69,5 @@ fn read_strip<'a>(wire: &mut Wire<'a>, frame: &Frame) -> Option<Strip<'a>> {
         sizes: sizes.as_chunks().0,
         labels,
         planes: bitboards,
-        next_block,
     })
 }

@@ -144,10 +144,9 @@ fn gather<S: Simd, P: Puzzle>(
         let is_break = text.simd_eq(b'\n') | text.simd_eq(if until == Until::LineEnd { b'/' } else { b'\n' });
         let (breaks, newlines) = (is_break.to_bitmask(), text.simd_eq(b'\n').to_bitmask());
         let (values, cells, unusual) = if P::KIND == PuzzleKind::Blocks {
-            let numbers = Numbers::read(simd, bytes, rows.end)?;
-            let unusual =
-                numbers.foreign_bytes().simd_ne(0) & !is_break | numbers.magnitudes.simd_eq(ROW_END);
-            (numbers.tokens, numbers.last_digits, unusual.to_bitmask())
+            let numbers = Numbers::of(simd, bytes.get(rows.end.wrapping_sub(2)..)?.first_chunk()?);
+            let foreign = numbers.foreign_bytes().simd_ne(0) & !is_break;
+            (numbers.tokens, numbers.last_digits(), foreign.to_bitmask() | numbers.unusual(0))
         } else {
             let is_blank = text.simd_eq(b' ') | (text - b'\t').simd_le(b'\r' - b'\t');
             let is_gap = is_break | is_blank | text.simd_eq(b',') | text.simd_eq(b';');

@@ -148,5 +148,5 @@ fn commit(size: Size, depth: usize, alphabet: Alphabet, batch: &mut Batch) {
     let strip = batch.strip(word, depth);
     strip.planes.len += size.cols() * word;
     alphabet.write(1, &mut strip.labels);
-    batch.commit(word, depth, size, 1);
+    batch.commit(word, depth, size);
 }
