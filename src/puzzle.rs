@@ -53,8 +53,8 @@ pub trait Rules {
     fn reference(grid: Grid<'_>) -> Outcome;
 
     /// Validates a board and adds its bit planes to `batch`. It adds nothing, and returns false,
-    /// exactly when [`Rules::check`] fails or the gaps between rows differ. A gap has no letters, and at
-    /// most eight bytes for Friends and one for Block Game.
+    /// exactly when [`Rules::check`] fails. Block Game rows may be a byte apart. Friends rows may be eight
+    /// apart, with no letters between them, and the board is also refused if those gaps differ.
     fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool;
 
     /// Draws the board at `cursor` and steps past it.

@@ -78,7 +78,7 @@ pub(crate) struct Boards<'a> {
 }
 
 impl<'a> Boards<'a> {
-    /// Steps through the boards in their order in the input.
+    /// Steps through the boards in their order in the input. They must not be [only to solve](Batch::is_only_to_solve).
     pub(crate) fn walk(&self) -> Walk<'_, 'a> {
         let mut strip_of = [0; BATCH_LEN];
         for (index, strip) in self.strips.iter().enumerate() {
@@ -253,7 +253,6 @@ impl Batch {
                 places: if len == self.len { &[] } else { &strip.places },
                 sizes: if sizes[1..] == sizes[..len - 1] { &sizes[..1] } else { sizes },
                 labels: &strip.labels,
-
                 planes: std::array::from_fn(|plane| strip.planes.get(plane)),
             }
         })

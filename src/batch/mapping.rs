@@ -11,8 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use memmap2::{Mmap, MmapOptions};
 
-/// The bytes that a page fault maps at least, on Linux.
-const FAULT_SPAN: usize = 64 << 10;
+use crate::format::FAULT_SPAN;
 
 /// Longer than a read from memory, and shorter than a page fault.
 const FAULT_TIME: Duration = Duration::from_nanos(700);
@@ -70,18 +69,21 @@ impl Mapping {
     /// Whether reading in place beats copying. It does when the file is cached in large pieces, as it is
     /// after large writes; in small ones, the faults cost twice what the copy would.
     pub(super) fn is_cheap_in_place(&self) -> bool {
-        const SAMPLE: usize = 8 * FAULT_SPAN;
+        const PROBES: usize = 8;
+        const SAMPLES: usize = 5;
         let is_cheap = |sample: &&[u8]| {
             let faults = sample.iter().step_by(FAULT_SPAN).filter(|&byte| {
                 let started = Instant::now();
                 black_box(*byte);
                 started.elapsed() > FAULT_TIME
             });
-            faults.count() <= 5
+            // In small pieces every probe takes a fault, and in the next size every other.
+            faults.count() < PROBES * 3 / 4
         };
-        let samples = self.map.chunks_exact(SAMPLE);
-        let step = samples.len().div_ceil(5).max(1);
-        samples.len() > 8 && samples.step_by(step).filter(is_cheap).count() >= 3
+        // A file too short for the samples is copied in no time.
+        let samples = self.map.chunks_exact(PROBES * FAULT_SPAN);
+        let step = samples.len() / SAMPLES;
+        step > 1 && samples.step_by(step).take(SAMPLES).filter(is_cheap).count() > SAMPLES / 2
     }
 
     /// Copies bytes from `offset` on, and returns how many. After an error that is none, and reading

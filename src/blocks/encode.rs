@@ -13,10 +13,18 @@ use crate::grid::Grid;
 use crate::simd::{Lanes, VECTOR, compress_into, first_bits, load, outlined, prefetch};
 use crate::strip::{Batch, word_for};
 
-/// See [`Rules::encode`](crate::puzzle::Rules::encode). It also refuses a board that has the id `barred`,
-/// and fetches twice as many bytes of `ahead` as the grid has: the least that its text can take.
+/// See [`Rules::encode`](crate::puzzle::Rules::encode). It also refuses a board that has the id `barred`. It
+/// prefetches two bytes of `ahead` for each cell, which is the least that their text can take.
 #[inline(always)]
-pub(crate) fn encode<S: Simd>(simd: S, grid: Grid<'_>, barred: u8, ahead: &[u8], batch: &mut Batch) -> bool {
+pub(crate) fn encode<S: Simd>(
+    simd: S,
+    grid: Grid<'_>,
+    barred: Option<u8>,
+    ahead: &[u8],
+    batch: &mut Batch,
+) -> bool {
+    // No piece has the id 0.
+    let barred = barred.unwrap_or(0);
     match word_for(grid.size.cols()) {
         1 => outlined!(simd, encode_as::<S, u8x64<S>, { room(1) }>(simd, grid, barred, ahead, batch)),
         2 => outlined!(simd, encode_as::<S, u16x32<S>, { room(2) }>(simd, grid, barred, ahead, batch)),

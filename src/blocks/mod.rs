@@ -48,7 +48,8 @@ impl Rules for Blocks {
 
     #[inline(always)]
     fn encode<S: Simd>(simd: S, grid: Grid<'_>, batch: &mut Batch) -> bool {
-        encode(simd, grid, 0, grid.bytes, batch)
+        // With no text to prefetch, the grid's own bytes cost the least.
+        encode(simd, grid, None, grid.bytes, batch)
     }
 
     #[inline(always)]

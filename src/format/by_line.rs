@@ -23,7 +23,7 @@ pub(super) struct Record<'a, 'f> {
 }
 
 /// Reads records until the batch is full, the window ends, or one needs the plain reader. `read` keeps
-/// a record's fields, and returns its board, whose cells are not checked, and the offset after its line.
+/// a record's fields, and returns its board, which encoding has yet to check, and the offset after its line.
 #[inline(always)]
 pub(super) fn read_records<S: Simd, P: Puzzle>(
     simd: S,
@@ -32,11 +32,11 @@ pub(super) fn read_records<S: Simd, P: Puzzle>(
     mut read: impl for<'a> FnMut(Record<'a, '_>) -> Option<(Grid<'a>, usize)>,
 ) {
     let (mut spots, mut ends) = ([Spot::default(); MAX_SPOTS], [0; MAX_SPOTS]);
-    while window.at < window.end && !batch.is_full() {
+    for most in friends::group_sizes() {
         let bytes = &window.bytes[..window.bytes.len().min(window.at + MAX_RECORD)];
         let (first, limit) = (batch.len(), window.end.min(window.at + MAX_TEXT));
         let (mut at, mut count, mut is_stuck) = (window.at, 0, false);
-        while at < limit && count < MAX_SPOTS.min(BATCH_LEN - first) && !is_stuck {
+        while at < limit && count < most.min(BATCH_LEN - first) && !is_stuck {
             is_stuck = true;
             let Some((grid, end)) = read(Record { bytes, at, place: first + count, fields, tokens }) else {
                 break;
@@ -59,7 +59,7 @@ pub(super) fn read_records<S: Simd, P: Puzzle>(
         };
         window.at = ends[..valid].last().map_or(window.at, |&end| end);
         window.lines += valid as u64;
-        if is_stuck || valid < count {
+        if is_stuck || valid < count || count == 0 {
             return fields.truncate(batch.len());
         }
     }

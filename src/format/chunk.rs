@@ -1,5 +1,8 @@
 //! The part of an input that one thread reads at a time.
 
+/// The bytes that a page fault maps at least, on Linux.
+pub(crate) const FAULT_SPAN: usize = 64 << 10;
+
 /// Whole records, and a view of what follows them.
 #[derive(Clone, Copy)]
 pub(crate) struct Chunk<'a> {
@@ -22,11 +25,11 @@ pub(crate) struct Chunk<'a> {
 impl Chunk<'_> {
     /// Has the system map the pages that will be read in place, since a prefetch does not.
     pub(super) fn touch(&self) {
-        const FAULT_SPAN: usize = 64 << 10;
         let reach = if self.copy.is_none() && !self.is_stream { self.len + 4 * FAULT_SPAN } else { 0 };
         let bytes = self.padded.iter().take(reach).step_by(FAULT_SPAN);
         std::hint::black_box(bytes.fold(0, |sum, byte| sum ^ byte));
     }
+
     /// Whether the input ends with this chunk.
     pub(super) fn ends_input(&self) -> bool {
         self.is_last && self.len == self.known

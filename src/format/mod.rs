@@ -35,7 +35,7 @@ mod window;
 use std::fmt;
 use std::path::Path;
 
-pub(crate) use chunk::{Chunk, CopyAt};
+pub(crate) use chunk::{Chunk, CopyAt, FAULT_SPAN};
 use compression::Compression;
 pub(crate) use cutter::Cutter;
 pub(crate) use detect::{Detected, Dialect, Patience, detect};

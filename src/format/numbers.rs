@@ -69,10 +69,11 @@ impl<S: Simd> Numbers<S> {
         (self.is_digit & !self.is_followed_by_digit()).to_bitmask()
     }
 
-    /// A digit of every number of 255 and up, and of every longer number that starts below `least_start`.
+    /// A digit of every number of 255 and up and, unless they are allowed, every leading zero.
     #[inline(always)]
-    pub(super) fn unusual(&self, least_start: u8) -> u64 {
-        // Another digit after a value of 100 makes at least 1,000.
+    pub(super) fn unusual(&self, allows_leading_zeros: bool) -> u64 {
+        let least_start = u8::from(!allows_leading_zeros);
+        // Another digit after a value of 100 makes at least 1,000. A start that is too small wraps round.
         let as_start = (self.tokens - least_start).saturating_add(u8::MAX - 100 + least_start);
         (self.is_followed_by_digit().select(as_start, self.tokens).simd_eq(ROW_END) & self.is_digit)
             .to_bitmask()

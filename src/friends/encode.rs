@@ -7,10 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
 use super::alphabet::Alphabet;
-
 use super::calm::is_calm;
 use super::spots::{Run, Written};
-
 use super::transpose::{OVERRUN, transpose};
 use super::{board, tiny};
 use crate::MAX_SIDE;
@@ -24,14 +22,16 @@ const TRUSTED_DEPTH: usize = 3;
 /// Enters the boards in their strips. It stops at an invalid one, and returns its number.
 #[inline(always)]
 pub(super) fn encode<S: Simd>(simd: S, mut run: Run<'_>, batch: &mut Batch) -> Result<(), usize> {
+    let is_low = run.spots.first().is_some_and(|first| word_for(first.size().rows()) == 1);
+    if is_low && !batch.canonical && outlined!(simd, tiny::write(simd, run, batch)).is_some() {
+        return Ok(());
+    }
     while let Some(first) = run.spots.first() {
         let done = with_lanes!(word_for(first.size().rows()), V => {
             if batch.canonical {
                 outlined!(simd, write_exactly::<S, V<S>>(simd, run, batch))
             } else if V::<S>::WORD > 1 {
                 outlined!(simd, write_sampled::<S, V<S>>(simd, run, batch))
-            } else if outlined!(simd, tiny::write(simd, run, batch)).is_some() {
-                run.spots.len()
             } else {
                 outlined!(simd, write_whole::<S, V<S>>(simd, run, false, batch))
             }
@@ -128,7 +128,7 @@ fn write<S: Simd, V: Lanes<S>, const DEPTH: usize>(
 ) -> bool {
     let (strip, span) = (batch.strip(V::WORD, alphabet.depth()), board.grid.size.cols() * V::WORD);
     let mut planes = strip.planes.windows::<DEPTH>(strip.planes.len, span + OVERRUN);
-    let is_valid = transpose::<S, V, DEPTH>(simd, board, codes, &mut planes, 0);
+    let is_valid = transpose::<S, V, DEPTH>(simd, board, codes, &mut planes);
     if is_valid {
         strip.planes.len += span;
         alphabet.write(1, &mut strip.labels);

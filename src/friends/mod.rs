@@ -26,11 +26,10 @@ mod transpose;
 
 use fearless_simd::Simd;
 
-pub(crate) use spots::{MAX_SPOTS, MAX_TEXT, Spot, encode_all};
+pub(crate) use spots::{MAX_SPOTS, MAX_TEXT, Spot, encode_all, group_sizes};
 
 use crate::grid::{Canvas, Grid, Size};
 use crate::puzzle::Rules;
-
 use crate::strip::{Batch, Cursor, Strip};
 use crate::{Cause, Outcome, Puzzle, PuzzleKind};
 

@@ -54,7 +54,8 @@ impl Stage {
         answers: &mut [u16],
     ) {
         let (zero, mut total) = (u64x8::splat(simd, 0), 0_u64);
-        // Four vectors are summed at once, each in sixteen bits of the lanes.
+        // Four vectors are summed at once, each in sixteen bits of the lanes. Multiplying their totals
+        // adds each to those above it:   d | c | b | a   ->   a+b+c+d | a+b+c | a+b | a
         let in_order = u8x64::from_fn(simd, |byte| (byte / 2 % 8 * 8 + byte / 16 * 2 + byte % 2) as u8);
         let quartets = self
             .occupied

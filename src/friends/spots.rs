@@ -7,7 +7,6 @@ use fearless_simd::Simd;
 use super::alphabet::CASE_BIT;
 use super::encode::encode;
 use super::planes;
-
 use crate::grid::{Grid, Size};
 use crate::simd::READ_AHEAD;
 use crate::strip::Batch;
@@ -15,7 +14,13 @@ use crate::strip::Batch;
 /// The most boards that are encoded together.
 pub(crate) const MAX_SPOTS: usize = 256;
 
-/// They should start within this much text, which encoding the ones before has fetched.
+/// The most spots for each of a reader's groups in turn. Those after an invalid board are found in
+/// vain, so it starts with few.
+pub(crate) fn group_sizes() -> impl Iterator<Item = usize> {
+    [2, 16].into_iter().chain(std::iter::repeat(MAX_SPOTS))
+}
+
+/// A group should start within this much text, which encoding the ones before has fetched.
 pub(crate) const MAX_TEXT: usize = READ_AHEAD - (2 << 10);
 
 /// Where a board stands in a text. Its cells have not been checked, nor any gap between its rows but the first.

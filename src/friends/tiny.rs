@@ -50,7 +50,7 @@ struct Tiny<S: Simd> {
 impl<S: Simd> Tiny<S> {
     /// `None` if the board is larger.
     #[inline(always)]
-    fn new(simd: S, Written { grid, a, .. }: Written<'_>) -> Option<Self> {
+    fn new(simd: S, Written { grid, a }: Written<'_>) -> Option<Self> {
         let (rows, cols) = (grid.size.rows() as u8, grid.size.cols() as u8);
         (rows <= 8 && cols <= 8 && grid.stride <= 16).then_some(())?;
         let (col, height) =

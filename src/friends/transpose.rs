@@ -5,7 +5,6 @@ use fearless_simd::{u8x32, u8x64, u16x32};
 
 use super::alphabet::LETTERS;
 use super::spots::Written;
-
 use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, load, lookup32, prefetch};
 use crate::strip::MAX_DEPTH;
 
@@ -15,7 +14,7 @@ const HALF: usize = VECTOR / 2;
 /// The bytes past a board's last column that [`transpose`] may overwrite.
 pub(super) const OVERRUN: usize = 8 * HALF;
 
-/// Writes the board's columns at `at` in `planes`, where plane `k` takes bit `k` of each cell's code.
+/// Writes the board's columns to the start of `planes`, where plane `k` takes bit `k` of each cell's code.
 /// A code is a letter's distance from A, or its entry in `codes`, where a top bit refuses the letter.
 /// Returns whether the cells and the gaps are valid.
 #[inline(always)]
@@ -24,13 +23,11 @@ pub(super) fn transpose<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     board: Written<'_>,
     codes: Option<u8x32<S>>,
     planes: &mut [&mut [u8]; DEPTH],
-    at: usize,
 ) -> bool {
     // Given a loop, the compiler would hoist every row's offset out of it, and spill them all.
     let cols = board.grid.size.cols();
-    transpose_half::<S, V, DEPTH>(simd, board, 0, codes, planes, at)
-        && (cols <= HALF
-            || transpose_half::<S, V, DEPTH>(simd, board, HALF, codes, planes, at + HALF * V::WORD))
+    transpose_half::<S, V, DEPTH>(simd, board, 0, codes, planes)
+        && (cols <= HALF || transpose_half::<S, V, DEPTH>(simd, board, HALF, codes, planes))
         && (cols.wrapping_neg() % HALF >= board.grid.gap() || board.grid.has_equal_gaps())
 }
 
@@ -42,7 +39,6 @@ fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     left: usize,
     codes: Option<u8x32<S>>,
     planes: &mut [&mut [u8]; DEPTH],
-    at: usize,
 ) -> bool {
     let (bytes, height, cols) = (&grid.bytes[left..], grid.size.rows(), grid.size.cols() - left);
     let (is_cell, is_checked) =
@@ -77,7 +73,7 @@ fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     let overlap = height.wrapping_neg() as u32 % 8;
     for (bit, plane) in planes.iter_mut().enumerate() {
         let words = bands_to_words::<S, V>([first[bit], second[bit], third[bit], fourth[bit]]);
-        let room = &mut plane[at..at + V::WORD.div_ceil(2) * VECTOR];
+        let room = &mut plane[left * V::WORD..][..V::WORD.div_ceil(2) * VECTOR];
         for (vector, into) in room.chunks_exact_mut(VECTOR).enumerate() {
             let words = V::from_bytes(words[vector]);
             (if V::WORD == 1 { words & in_top } else { (words >> overlap) & in_top | words & under_top })

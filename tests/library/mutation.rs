@@ -244,6 +244,30 @@ fn an_invalid_board_leaves_the_others_as_they_are() {
     }
 }
 
+/// Text is turned into tokens in pieces, and a byte that no piece accepts may follow any of them.
+#[test]
+fn a_foreign_byte_after_any_board_is_placed_right() {
+    for boards in (1000..1050).chain([2048]) {
+        for foreign in [0xFF, 0, b'x'] {
+            let clean = |count: usize| b"1\n0\n".repeat(count);
+            let bytes = [clean(boards), vec![foreign, b'\n'], clean(2000)].concat();
+            for job in jobs() {
+                let (answers, error) = solve(&job, file(&bytes).path());
+                assert_eq!(answers.len(), boards, "{job:?}");
+                assert!(error.unwrap().to_string().contains(&format!(":{}:", 2 * boards + 1)), "{job:?}");
+            }
+        }
+    }
+}
+
+/// Each of these lines would take all the later ones for its value, if a value could leave its line.
+#[test]
+fn a_value_ends_with_its_line() {
+    let text = format!("{{\"board\":[\"A\"]}}\n{}", "{\"a\":\n".repeat(50_000));
+    let job = bitfall::Job::new().threads(1);
+    assert_eq!(keep_going(&job, stream(&text)).0, format!("0\n{}", "invalid\n".repeat(50_000)));
+}
+
 /// A number past 254 becomes the same token as a line end, and must not pass for one.
 #[test]
 fn a_large_id_does_not_end_a_row() {

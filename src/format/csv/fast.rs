@@ -5,7 +5,6 @@ use fearless_simd::prelude::*;
 use super::Header;
 use super::split::{Cell, PIPE};
 use super::value::Keeper;
-
 use crate::format::Reader;
 use crate::format::by_line::{Record, read_records};
 use crate::format::cells::whole_number;
@@ -75,7 +74,7 @@ fn read_line<'a, S: Simd, P: Puzzle>(
     .then_some((grid, end))
 }
 
-/// The board at `at`, in quotes or not, and the offset after it. Its cells are not checked.
+/// The board at `at`, in quotes or not, and the offset after it. Encoding has yet to check it.
 #[inline(always)]
 fn board<'a, S: Simd, P: Puzzle>(
     simd: S,

@@ -12,7 +12,7 @@ use crate::format::by_line::{Record, read_records};
 use crate::format::fields::{Fields, Selection, Value};
 use crate::format::numbers::Tokens;
 use crate::format::window::Window;
-
+use crate::grid::{Grid, Size};
 use crate::simd::{READ_AHEAD, VECTOR, dispatch, load, outlined, prefetch};
 use crate::{Puzzle, PuzzleKind};
 
@@ -24,28 +24,48 @@ const STREAK: usize = 16;
 pub(in crate::format) fn read_fast<P: Puzzle>(reader: &mut Reader<'_>, window: &mut Window<'_>) {
     reader.note_lines(window.lines, 1);
     let Reader { backend, selection, batch, fields, tokens, template, .. } = reader;
-    let (mut last_size, mut streak) = (None, 0);
+    let mut streak = Streak::default();
     dispatch!(backend, simd => read_records::<_, P>(simd, window, (batch, fields, tokens), #[inline(always)] |record| {
-        let Record { bytes, at, place, fields, tokens } = record;
-        let line = bytes.get(at..)?;
-        let mut has_learned = false;
-        let (board, len) = loop {
-            if streak != STREAK && let Some(found) = fill_in::<_, P>(simd, template, line, (selection, fields, place), tokens) {
-                break found;
-            }
-            (!std::mem::replace(&mut has_learned, true)).then_some(())?;
-            fields.truncate(place);
-            let fixes_layout = std::mem::take(&mut streak) == STREAK;
-            let (template, tokens, selection) = (&mut *template, &mut *tokens, *selection);
-            outlined!(simd, template.learn::<_, P>(simd, line, selection, tokens, fixes_layout))?;
-        };
-        let grid = board.grid(P::KIND, line, tokens)?;
-        if P::KIND == PuzzleKind::Friends && template.layout.is_none() {
-            let is_alike = last_size.replace(grid.size) == Some(grid.size);
-            streak = usize::from(is_alike) * (streak + 1);
-        }
-        Some((grid, at + len))
+        read_line::<_, P>(simd, record, selection, template, &mut streak)
     }));
+}
+
+/// Boards of one size in a row.
+#[derive(Default)]
+struct Streak {
+    size: Option<Size>,
+    len: usize,
+}
+
+/// Reads a line with the template. If it does not fit, or a streak is complete, the template is made anew first.
+#[inline(always)]
+fn read_line<'a, S: Simd, P: Puzzle>(
+    simd: S,
+    Record { bytes, at, place, fields, tokens }: Record<'a, '_>,
+    selection: &Selection,
+    template: &mut Template,
+    streak: &mut Streak,
+) -> Option<(Grid<'a>, usize)> {
+    let (line, mut is_new) = (bytes.get(at..)?, false);
+    let (board, len) = loop {
+        if streak.len != STREAK
+            && let Some(found) = fill_in::<_, P>(simd, template, line, (selection, fields, place), tokens)
+        {
+            break found;
+        }
+        if std::mem::replace(&mut is_new, true) {
+            return None;
+        }
+        fields.truncate(place);
+        let fixes_layout = std::mem::take(&mut streak.len) == STREAK;
+        let (template, tokens) = (&mut *template, &mut *tokens);
+        outlined!(simd, template.learn::<_, P>(simd, line, selection, tokens, fixes_layout))?;
+    };
+    if P::KIND == PuzzleKind::Friends && template.layout.is_none() {
+        // Among mixed sizes, a branch would mispredict.
+        streak.len = usize::from(streak.size.replace(board.size) == Some(board.size)) * (streak.len + 1);
+    }
+    Some((board.grid(P::KIND, line, tokens)?, at + len))
 }
 
 /// Keeps the fields of a line that fits the template. Returns where its board is, and its length.

@@ -89,6 +89,13 @@ fn tokenise<S: Simd, const SPACES: u32>(
 
 /// The bytes that break the pattern `1,2],[3,4]`, with `SPACES` after every comma. Each byte says what
 /// must come next, so checking that covers them all.
+///
+/// ```text
+/// text                 7 , 4 2 ] , [ 5
+/// a comma or a close   . x . . x x . .     after a number or a close
+/// an open              . . . . . . x .     two after a close, and nowhere else
+/// a first digit        . . x . . . . x     after any other comma, or an open
+/// ```
 #[inline(always)]
 fn misplaced<S: Simd, const SPACES: u32>(numbers: &Numbers<S>, closes: u64) -> u64 {
     let (commas, opens) = (numbers.find(b','), numbers.find(b'['));
@@ -98,5 +105,5 @@ fn misplaced<S: Simd, const SPACES: u32>(numbers: &Numbers<S>, closes: u64) -> u
         | no_space
         | (closes << (2 + SPACES) ^ opens)
         | first_digits & !numbers.is_digit.to_bitmask()
-        | numbers.unusual(1)
+        | numbers.unusual(false)
 }

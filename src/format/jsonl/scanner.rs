@@ -17,6 +17,8 @@ pub(super) struct Scanner<'a, S> {
     /// From the start of the line.
     bytes: &'a [u8],
     pub(super) at: usize,
+    /// Zero until a value needs it.
+    line_len: usize,
 }
 
 /// A board's cells, in its line (Friends) or in the tokens (Block Game).
@@ -44,7 +46,7 @@ impl Placed {
 impl<'a, S: Simd> Scanner<'a, S> {
     #[inline(always)]
     pub(super) fn new(simd: S, bytes: &'a [u8]) -> Self {
-        Self { simd, bytes, at: 0 }
+        Self { simd, bytes, at: 0, line_len: 0 }
     }
 
     /// Takes a number of one or two digits.
@@ -110,12 +112,15 @@ impl<'a, S: Simd> Scanner<'a, S> {
         if let Some(len) = len {
             return Some(self.take(len));
         }
-        let (value, len) = any_value(&self.bytes[self.at..])?;
+        if self.line_len == 0 {
+            self.line_len = memchr::memchr(b'\n', self.bytes)?;
+        }
+        let (value, len) = any_value(self.bytes.get(self.at..self.line_len)?)?;
         self.at += len;
         Some(value)
     }
 
-    /// Takes a board. Its cells are not checked.
+    /// Takes a board, which encoding has yet to check.
     #[inline(always)]
     pub(super) fn board<P: Puzzle>(&mut self, tokens: &mut Tokens) -> Option<Placed> {
         let (grid, end) = match P::KIND {
@@ -155,7 +160,5 @@ fn plain_number<S: Simd>(simd: S, text: &[u8; VECTOR]) -> Option<usize> {
 fn any_value(json: &[u8]) -> Option<(&[u8], usize)> {
     let mut values = serde_json::Deserializer::from_slice(json).into_iter::<&RawValue>();
     let value = values.next()?.ok()?.get().as_bytes();
-    let is_on_one_line = !json[..values.byte_offset()].contains(&b'\n');
-    (is_on_one_line && (value[0] == b'"' || !nests_too_deep(value, 1)))
-        .then_some((value, values.byte_offset()))
+    (value[0] == b'"' || !nests_too_deep(value, 1)).then_some((value, values.byte_offset()))
 }

@@ -52,10 +52,11 @@ pub(super) fn read_boards<S: Simd>(simd: S, reader: &mut Reader<'_>, window: &mu
             if selection.lines {
                 fields.places.note(batch.len(), window.lines, 0);
             }
+            let ahead = text.get(stream.fetched..).unwrap_or_default();
             // A line end among the cells would pass for an id.
             if batch.is_full()
                 || !grid.has_after_each_row(ROW_END)
-                || !blocks::encode(simd, grid, ROW_END, text.get(stream.fetched..).unwrap_or_default(), batch)
+                || !blocks::encode(simd, grid, Some(ROW_END), ahead, batch)
             {
                 break 'pieces;
             }
@@ -152,7 +153,8 @@ impl Stream {
         }
         // Four digits in a row all have the digit bit.
         let is_usual = (foreign | long & DIGIT_BIT).simd_eq(0) & largest.simd_ne(ROW_END);
-        (vectors > 0 && is_usual.all_true()).then_some(())?;
+        // Whether the last byte ends a token depends on the next.
+        (vectors > 0 && is_usual.all_true() && text[vectors * VECTOR + 2].is_ascii()).then_some(())?;
         self.len += count;
         Some(vectors * VECTOR)
     }

@@ -19,7 +19,7 @@ use crate::strip::BATCH_LEN;
 #[inline(always)]
 pub(super) fn read_boards<S: Simd>(simd: S, reader: &mut Reader<'_>, window: &mut Window<'_>) {
     let mut spots = [Spot::default(); MAX_SPOTS];
-    loop {
+    for most in friends::group_sizes() {
         let first = reader.batch.len();
         let Some(text) = window.bytes.get(window.at..) else { return };
         let mut find = |spots: &mut [Spot]| {
@@ -30,10 +30,11 @@ pub(super) fn read_boards<S: Simd>(simd: S, reader: &mut Reader<'_>, window: &mu
                 found
             })
         };
-        let mut found = find(&mut spots[..MAX_SPOTS.min(BATCH_LEN - first)]);
+        let mut found = find(&mut spots[..most.min(BATCH_LEN - first)]);
         let valid = friends::encode_all(simd, text, &spots[..found.boards], &mut reader.batch);
         let is_over = valid == 0 || valid < found.boards;
         if valid < found.boards {
+            // Only the end of a group is kept, so the end of its valid part has to be found again.
             found = find(&mut spots[..valid]);
         }
         (window.at, window.lines) = (window.at + found.bytes, window.lines + found.lines);
@@ -52,7 +53,8 @@ struct Found {
 }
 
 impl Found {
-    /// Finds as many boards as `spots` holds, within the text that has been fetched.
+    /// Finds as many boards as `spots` holds, within the text that has been fetched. It returns
+    /// `None` where it stops at one that needs another reader, and keeps those before.
     #[inline(always)]
     fn extend<S: Simd>(
         &mut self,

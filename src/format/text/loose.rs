@@ -146,7 +146,7 @@ fn gather<S: Simd, P: Puzzle>(
         let (values, cells, unusual) = if P::KIND == PuzzleKind::Blocks {
             let numbers = Numbers::of(simd, bytes.get(rows.end.wrapping_sub(2)..)?.first_chunk()?);
             let foreign = numbers.foreign_bytes().simd_ne(0) & !is_break;
-            (numbers.tokens, numbers.last_digits(), foreign.to_bitmask() | numbers.unusual(0))
+            (numbers.tokens, numbers.last_digits(), foreign.to_bitmask() | numbers.unusual(true))
         } else {
             let is_blank = text.simd_eq(b' ') | (text - b'\t').simd_le(b'\r' - b'\t');
             let is_gap = is_break | is_blank | text.simd_eq(b',') | text.simd_eq(b';');
