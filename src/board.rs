@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
+use crate::buffer::Buffer;
+use crate::friends::{self, MAX_SPOTS, MAX_TEXT, Spot};
 use crate::grid::{Canvas, Grid, Size};
-use crate::simd::dispatch;
+use crate::simd::{VECTOR, dispatch};
 use crate::solver::solve_strip;
 use crate::strip::{Batch, Boards};
 use crate::{Backend, Cause, Outcome, Puzzle, PuzzleKind};
@@ -115,7 +117,32 @@ impl<P: Puzzle> Board<P> {
         P::reference(self.grid())
     }
 
-    pub(crate) fn add_to(&self, backend: Backend, batch: &mut Batch) {
+    /// Adds up to a batch of boards. Friends boards are laid side by side in `cells`, to be encoded together.
+    pub(crate) fn add_all(boards: &[Self], backend: Backend, cells: &mut Buffer, batch: &mut Batch) {
+        if P::KIND == PuzzleKind::Blocks {
+            return boards.iter().for_each(|board| board.add_to(backend, batch));
+        }
+        let (mut boards, mut spots) = (boards.iter().peekable(), [Spot::default(); MAX_SPOTS]);
+        while boards.peek().is_some() {
+            cells.clear();
+            let mut count = 0;
+            while let Some(Self { size, padded, .. }) =
+                boards.next_if(|_| count < MAX_SPOTS && cells.len() < MAX_TEXT)
+            {
+                spots[count] = Spot::new(cells.len(), *size, size.cols(), count);
+                match padded.first_chunk::<VECTOR>() {
+                    Some(small) if size.cells() <= VECTOR => cells.push_first(small, size.cells()),
+                    _ => cells.push(&padded[..size.cells()]),
+                }
+                count += 1;
+            }
+            cells.push(&[0; Grid::SLACK]);
+            let valid = dispatch!(backend, simd => friends::encode_all(simd, cells, &spots[..count], batch));
+            assert_eq!(valid, count, "the vector check accepts what the plain check does");
+        }
+    }
+
+    fn add_to(&self, backend: Backend, batch: &mut Batch) {
         assert!(
             encode::<P>(backend, self.grid(), batch),
             "the vector check accepts what the plain check does"

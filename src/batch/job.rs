@@ -8,6 +8,7 @@ use super::feed::Feed;
 use super::pipeline::Pipeline;
 use super::scan::Scan;
 use super::stage::Stage;
+use crate::buffer::Buffer;
 use crate::format::fields::{Fields, Selection};
 use crate::solver::Solver;
 use crate::strip::{BATCH_LEN, Batch, Boards};
@@ -140,15 +141,13 @@ impl<'a> Job<'a> {
         let (mut chunks, mut outcomes) = (boards.chunks(BATCH_LEN), Vec::with_capacity(boards.len()));
         let Ok(()) = Pipeline {
             threads: self.threads,
-            new_worker: &|| (Batch::default(), Solver::new(self.backend)),
+            new_worker: &|| (Batch::default(), Buffer::default(), Solver::new(self.backend)),
             new_result: &Vec::new,
             next: &mut |_, _| Ok::<_, Infallible>(chunks.next()),
-            work: &|(batch, solver), boards, some, _| {
+            work: &|(batch, cells, solver), boards, some, _| {
                 batch.clear();
                 batch.is_only_to_solve = true;
-                for board in boards {
-                    board.add_to(self.backend, batch);
-                }
+                Board::add_all(boards, self.backend, cells, batch);
                 some.extend(solver.outcomes::<P>(&batch.boards()));
             },
             deliver: &mut |some| {

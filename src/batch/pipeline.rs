@@ -9,8 +9,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::placement::ParentCore;
 
-/// The chunks that the calling thread does alone, so that a small job starts no threads. Stages may
-/// count on the first batch being processed first.
+/// The chunks that the calling thread does alone, so that a small job starts no threads. A stage that
+/// needs steady cuts may also count on its first batch being processed first.
 const SOLO_CHUNKS: u64 = 2;
 
 /// Waits until every earlier chunk is delivered, and tells whether the job is still running.
@@ -40,6 +40,15 @@ pub(crate) struct Pipeline<'a, W, C, R, E> {
 impl<W, C, R: Send, E: Send> Pipeline<'_, W, C, R, E> {
     /// Returns the first error in the order of the chunks.
     pub(crate) fn run(self) -> Result<(), E> {
+        self.run_with_head_start(SOLO_CHUNKS)
+    }
+
+    /// For a job that is known to be long, and that does not count on any chunk being first.
+    pub(crate) fn run_at_once(self) -> Result<(), E> {
+        self.run_with_head_start(0)
+    }
+
+    fn run_with_head_start(self, solo_chunks: u64) -> Result<(), E> {
         let Self { threads, new_worker, new_result, next, work, deliver } = self;
         let queue = Queue::new(deliver);
         let supply = Mutex::new((Some(next), 0_u64));
@@ -65,7 +74,7 @@ impl<W, C, R: Send, E: Send> Pipeline<'_, W, C, R, E> {
         };
 
         let mut worker = new_worker();
-        if serve(&mut worker, SOLO_CHUNKS, 1).is_some() {
+        if serve(&mut worker, solo_chunks, 1).is_some() {
             let threads = thread_count(threads);
             // If the system has no threads to spare, the result is the same without them.
             let helpers =

@@ -20,6 +20,9 @@ use crate::{Error, Input, InvalidBoard, Job, Progress, PuzzleKind, Result, Summa
 /// A chunk's results are delivered early once they hold this many faults.
 const MAX_FAULTS: usize = 256;
 
+/// A file of this many bytes is worth starting threads for.
+const LONG_FILE: usize = 8 << 20;
+
 /// Hears of each invalid board that a job goes on past.
 pub(crate) type OnInvalid<'a> = dyn Fn(&InvalidBoard) + Sync + 'a;
 
@@ -169,7 +172,8 @@ impl Pass<'_> {
         let file = ledger.file;
         ledger.boards_in_earlier_parts = boards_before;
         let is_awaited = progress.total_bytes.is_none();
-        Pipeline::<_, _, _, Halt> {
+        let is_long = mapping.is_some_and(|mapping| mapping.bytes().len() >= LONG_FILE);
+        let pipeline = Pipeline::<_, _, _, Halt> {
             threads: job.threads,
             new_worker: &|| Worker {
                 reader: Reader::new(job.backend, task.selection(), task.needs_canonical()),
@@ -214,8 +218,8 @@ impl Pass<'_> {
                 job.report(*progress);
                 Ok(())
             },
-        }
-        .run()?;
+        };
+        if is_long && !task.needs_steady_cuts() { pipeline.run_at_once() } else { pipeline.run() }?;
         self.boards_before = ledger.boards();
         Ok(())
     }

@@ -51,8 +51,11 @@ fn encode_as<S: Simd, V: Lanes<S>, const ROOM: usize>(
     let mut links = Links { right: [[0; 8]; ROOM], down: [[0; 8]; ROOM] };
     let cells = find_links::<S, V, ROOM>(simd, bands, &mut links);
 
-    let mut centres = [[0; 8]; ROOM];
-    find_centres::<S, V, ROOM>(simd, &links, bands.len, &mut centres);
+    // Narrow boards have few bands, and a vector load would wait for their fresh stores.
+    let mut all_centres = [[0; 8]; ROOM];
+    if V::WORD > 2 {
+        find_all_centres::<S, V, ROOM>(simd, &links, bands.len, &mut all_centres);
+    }
 
     let (mut lane, mut pieces) = (Lane::open(batch.strip(V::WORD, DEPTH), V::WORD, size), 0);
     for band in 0..bands.len {
@@ -60,9 +63,14 @@ fn encode_as<S: Simd, V: Lanes<S>, const ROOM: usize>(
         prefetch(simd, ahead, at);
         prefetch(simd, ahead, at + VECTOR);
         lane.put_band::<S, V>(band, Links { right: &links.right[band + 1], down: &links.down[band + 1] });
+        let centres = if V::WORD > 2 {
+            u64::from_le_bytes(all_centres[band + 1])
+        } else {
+            centres_of(&links, band + 1, V::WORD)
+        };
         // More than 255 ids cannot be distinct, so it does not matter where they go.
         let found = &mut lane.ids[pieces % 256..];
-        pieces += compress_into(bands.read::<S, V>(simd, band), u64::from_le_bytes(centres[band + 1]), found);
+        pieces += compress_into(bands.read::<S, V>(simd, band), centres, found);
     }
 
     if cells != 4 * pieces || pieces > 255 || !are_distinct(lane.ids, pieces, barred) {
@@ -106,28 +114,26 @@ fn find_links<S: Simd, V: Lanes<S>, const ROOM: usize>(
     cells.pairwise_widening_add().reduce_sum().into()
 }
 
+/// The centres in one band of words of `word` bytes.
 #[inline(always)]
-fn find_centres<S: Simd, V: Lanes<S>, const ROOM: usize>(
+fn centres_of<const ROOM: usize>(links: &Links<[[u8; 8]; ROOM]>, band: usize, word: usize) -> u64 {
+    let [before, here, after] = [band - 1, band, band + 1].map(
+        #[inline(always)]
+        |band| Links {
+            right: u64::from_le_bytes(links.right[band]),
+            down: u64::from_le_bytes(links.down[band]),
+        },
+    );
+    here.centres(before.slide(here, 8 - word), here.slide(after, word))
+}
+
+#[inline(always)]
+fn find_all_centres<S: Simd, V: Lanes<S>, const ROOM: usize>(
     simd: S,
     links: &Links<[[u8; 8]; ROOM]>,
     bands: usize,
     centres: &mut [[u8; 8]; ROOM],
 ) {
-    if V::WORD <= 2 {
-        // Narrow boards have few bands, and a vector load would wait for their fresh stores.
-        let band = |band: usize| Links {
-            right: u64::from_le_bytes(links.right[band]),
-            down: u64::from_le_bytes(links.down[band]),
-        };
-        for index in (0..bands).map(|band| band + 1) {
-            let (above, below) = (
-                band(index - 1).slide(band(index), 8 - V::WORD),
-                band(index).slide(band(index + 1), V::WORD),
-            );
-            centres[index] = band(index).centres(above, below).to_le_bytes();
-        }
-        return;
-    }
     let (right, down) = (links.right.as_flattened(), links.down.as_flattened());
     for at in (0..bands.div_ceil(8)).map(|vector| 8 + vector * VECTOR) {
         let [above, here, below] = [at - V::WORD, at, at + V::WORD].map(

@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
-use super::stage::{CAPACITY, Cast, Stage};
+use super::stage::{CAPACITY, Cast, Columns, Stage};
 use crate::grid::Size;
-use crate::simd::{Lanes, VECTOR, first_bytes, is_one_register, load};
+use crate::simd::{Lanes, VECTOR, first_bits, first_bytes, is_one_register, load};
 use crate::strip::Strip;
 
 impl Stage {
@@ -19,28 +19,19 @@ impl Stage {
         answers: &mut [u16],
     ) {
         let answers = &mut answers[cast.boards.clone()];
-        let Some(size) = strip.common_size() else {
+        if let Some(small) = Small::new::<V>(simd, strip) {
+            let cells = u64x8::splat(simd, strip.size(0).cells() as u64);
+            small.score(
+                &self.occupied,
+                answers,
+                #[inline(always)]
+                |occupied| cells - occupied.count_ones(),
+            );
+        } else if let Some(size) = strip.common_size() {
+            self.count_by_difference::<S, V>(simd, cast, std::iter::repeat(size), answers);
+        } else {
             let sizes = strip.sizes[cast.boards.clone()].iter().map(|&size| Size::from_bytes(size));
-            return self.count_by_difference::<S, V>(simd, cast, sizes, answers);
-        };
-        let span = size.cols() * V::WORD;
-        if span > 8 || !is_one_register::<S>() {
-            return self.count_by_difference::<S, V>(simd, cast, std::iter::repeat(size), answers);
-        }
-        // Boards this small are spread out to eight bytes each, and counted eight at a time.
-        let (board, byte) =
-            (u8x64::from_fn(simd, |lane| lane as u8 / 8), u8x64::from_fn(simd, |lane| lane as u8 % 8));
-        let sources = byte.simd_lt(span as u8).select(board * span as u8 + byte, u8x64::splat(simd, u8::MAX));
-        for (group, answers) in answers.chunks_mut(8).enumerate() {
-            let boards: u64x8<S> =
-                load(simd, &self.occupied[8 * span * group..]).swizzle_dyn_precise(sources).bitcast();
-            let removed = (u64x8::splat(simd, size.cells() as u64) - boards.count_ones())
-                .to_array()
-                .map(|count| count as u16);
-            match answers.first_chunk_mut() {
-                Some(answers) => *answers = removed,
-                None => answers.copy_from_slice(&removed[..answers.len()]),
-            }
+            self.count_by_difference::<S, V>(simd, cast, sizes, answers);
         }
     }
 
@@ -96,6 +87,19 @@ impl Stage {
         cast: &Cast,
         rounds: &mut [u16],
     ) {
+        if let Some(small) = Small::new::<V>(simd, strip) {
+            return small.score(
+                &self.last_round,
+                &mut rounds[cast.boards.clone()],
+                #[inline(always)]
+                |mut last| {
+                    for half in [32, 16, 8].into_iter().filter(|&half| half >= 8 * V::WORD as u32) {
+                        last = last.bitcast::<V>().max((last >> half).bitcast::<V>()).bitcast();
+                    }
+                    last & first_bits(8 * V::WORD)
+                },
+            );
+        }
         let mut at = 0;
         for board in cast.boards.clone() {
             let span = strip.size(board).cols() * V::WORD;
@@ -107,6 +111,38 @@ impl Stage {
             }
             rounds[board] = V::splat(simd, last.reduce_max()).lane(0) as u16;
             at += span;
+        }
+    }
+}
+
+/// Boards of one size and at most eight bytes. They are spread out to a lane each, and scored eight at a time.
+#[derive(Clone, Copy)]
+struct Small<S: Simd> {
+    sources: u8x64<S>,
+    span: usize,
+}
+
+impl<S: Simd> Small<S> {
+    #[inline(always)]
+    fn new<V: Lanes<S>>(simd: S, strip: &Strip<'_>) -> Option<Self> {
+        let span = strip.common_size()?.cols() * V::WORD;
+        (span <= 8 && is_one_register::<S>()).then_some(())?;
+        let (board, byte) =
+            (u8x64::from_fn(simd, |lane| lane as u8 / 8), u8x64::from_fn(simd, |lane| lane as u8 % 8));
+        let sources = byte.simd_lt(span as u8).select(board * span as u8 + byte, u8x64::splat(simd, u8::MAX));
+        Some(Self { sources, span })
+    }
+
+    #[inline(always)]
+    fn score(self, columns: &Columns, scores: &mut [u16], score: impl Fn(u64x8<S>) -> u64x8<S>) {
+        for (group, scores) in scores.chunks_mut(8).enumerate() {
+            let boards = load(self.sources.token(), &columns[8 * self.span * group..])
+                .swizzle_dyn_precise(self.sources);
+            let eight = score(boards.bitcast()).to_array().map(|score| score as u16);
+            match scores.first_chunk_mut() {
+                Some(scores) => *scores = eight,
+                None => scores.copy_from_slice(&eight[..scores.len()]),
+            }
         }
     }
 }
