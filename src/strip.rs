@@ -78,7 +78,8 @@ pub(crate) struct Boards<'a> {
 }
 
 impl<'a> Boards<'a> {
-    /// Steps through the boards in their order in the input. They must not be [only to solve](Batch::is_only_to_solve).
+    /// Steps through the boards in their order in the input. They must not be [only to
+    /// solve](Batch::is_only_to_solve).
     pub(crate) fn walk(&self) -> Walk<'_, 'a> {
         let mut strip_of = [0; BATCH_LEN];
         for (index, strip) in self.strips.iter().enumerate() {

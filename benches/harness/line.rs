@@ -45,7 +45,8 @@ impl Line<'_> {
         self.execute(self.commands()?, Stdio::null()).map(drop)
     }
 
-    /// Runs each command under GNU `time`. Started from here, it would count this process's memory as its own.
+    /// Runs each command under GNU `time`. Started from here, it would count this process's memory as
+    /// its own.
     pub fn usage(&self) -> Result<(Vec<u8>, Vec<Usage>)> {
         let mut commands = self.commands()?;
         let files: Vec<String> = (0..commands.len()).map(|index| format!("usage-{index}")).collect();

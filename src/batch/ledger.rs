@@ -108,7 +108,8 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// The error for a fault, or `None` for a right count or a row that is merely left over from the last fault.
+    /// The error for a fault, or `None` for a right count or a row that is merely left over from the
+    /// last fault.
     fn locate(&mut self, valid_before: u64, fault: Fault) -> Option<Error> {
         let follows_fault = self.open_fault == Some(valid_before);
         self.open_fault = fault.takes_following_rows().then_some(valid_before);

@@ -77,7 +77,8 @@ impl<'a> RecordFile<'a> {
         }
     }
 
-    /// Replaces `fields` by those of the next records, and returns their number: `most`, unless the input ends.
+    /// Replaces `fields` by those of the next records, and returns their number: `most`, unless the
+    /// input ends.
     pub(crate) fn read(&mut self, fields: &mut Fields, most: usize) -> Result<usize, Unread> {
         let mut len = 0;
         fields.clear();

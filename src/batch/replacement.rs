@@ -6,7 +6,8 @@ use std::{fs, io, process};
 use atomic_write_file::AtomicWriteFile;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// File systems allow 255 bytes, and an [`AtomicWriteFile`] passes through a name that has 8 more than its own.
+/// File systems allow 255 bytes, and an [`AtomicWriteFile`] passes through a name that has 8 more than
+/// its own.
 const LONGEST_NAME: usize = 255 - 8;
 
 /// Dropping it without a commit leaves the path as it was.

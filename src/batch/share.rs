@@ -38,7 +38,8 @@ pub(super) fn shares(inputs: Vec<Input<'_>>, shard: Shard) -> Result<Vec<Share<'
     for (file, len) in files.into_iter().zip(lens) {
         let [from, to] = [wanted.start, wanted.end].map(|offset| offset.saturating_sub(start).min(len));
         start += len;
-        // Every shard looks at the start of every other file, so that all of them refuse one that cannot be divided.
+        // Every shard looks at the start of every other file, so that all of them refuse one that
+        // cannot be divided.
         if from < to || !file.is_part() {
             shares.push((file, Some(from..to)));
         }

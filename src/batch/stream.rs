@@ -107,7 +107,8 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// Whether a read would return at once, as far as can be told. A steady stream is always worth waiting for.
+    /// Whether a read would return at once, as far as can be told. A steady stream is always worth
+    /// waiting for.
     pub(super) fn is_ready(&self) -> bool {
         if self.is_steady {
             return true;

@@ -47,8 +47,8 @@ impl Job<'_> {
     ///
     /// # Errors
     ///
-    /// If the recipe [cannot be followed](super::RecipeError), and on any other [`Error`](crate::Error). A file is
-    /// then left as it was.
+    /// If the recipe [cannot be followed](super::RecipeError), and on any other
+    /// [`Error`](crate::Error). A file is then left as it was.
     pub fn generate<P: Puzzle>(&self, recipe: &Recipe<P>, generate: Generate<'_>) -> Result<Summary> {
         let Generate { export, format, has_prompts } = generate;
         if has_prompts && matches!(format, Format::Text | Format::Packed) {

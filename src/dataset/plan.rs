@@ -92,7 +92,8 @@ impl<P: Puzzle> Plan<P> {
         Err(Error::Undivided { what: "this dataset".into(), reason })
     }
 
-    /// A shard's indices. A large one starts with a whole block, so that merging packed parts only copies them.
+    /// A shard's indices. A large one starts with a whole block, so that merging packed parts only
+    /// copies them.
     pub(super) fn share(&self, shard: Shard) -> Range<u64> {
         let unit =
             if self.len / u64::from(shard.count()) >= 64 * BATCH_LEN as u64 { BATCH_LEN as u64 } else { 1 };

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::fields::Fields;
-use super::numbers::Tokens;
+use super::tokens::Tokens;
 use super::window::Window;
 use crate::cause::MAX_RECORD;
 use crate::friends::{self, MAX_SPOTS, MAX_TEXT, Spot};
@@ -36,20 +36,22 @@ pub(super) fn read_records<S: Simd, P: Puzzle>(
         let bytes = &window.bytes[..window.bytes.len().min(window.at + MAX_RECORD)];
         let (first, limit) = (batch.len(), window.end.min(window.at + MAX_TEXT));
         let (mut at, mut count, mut is_stuck) = (window.at, 0, false);
-        while at < limit && count < most.min(BATCH_LEN - first) && !is_stuck {
-            is_stuck = true;
-            let Some((grid, end)) = read(Record { bytes, at, place: first + count, fields, tokens }) else {
-                break;
-            };
-            match P::KIND {
-                PuzzleKind::Friends => {
+        while at < limit && count < most.min(BATCH_LEN - first) {
+            let record = read(Record { bytes, at, place: first + count, fields, tokens });
+            match (P::KIND, record) {
+                (PuzzleKind::Friends, Some((grid, end))) => {
                     let start = grid.bytes.as_ptr().addr() - bytes.as_ptr().addr();
                     spots[count] = Spot::new(start - window.at, grid.size, grid.stride, count);
+                    at = end;
                 }
-                PuzzleKind::Blocks if P::encode(simd, grid, batch) => {}
-                PuzzleKind::Blocks => break,
+                (PuzzleKind::Blocks, Some((grid, end))) if P::encode(simd, grid, batch) => at = end,
+                _ => {
+                    is_stuck = true;
+                    break;
+                }
             }
-            (ends[count], at, count, is_stuck) = (end, end, count + 1, false);
+            ends[count] = at;
+            count += 1;
         }
         let valid = match P::KIND {
             PuzzleKind::Friends if count > 0 => {

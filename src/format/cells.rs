@@ -57,7 +57,8 @@ impl Cells {
         })
     }
 
-    /// Adds the cells of a row whose length is not given. There a word of digits is a piece id a digit: `0200`.
+    /// Adds the cells of a row whose length is not given. There a word of digits is a piece id a digit:
+    /// `0200`.
     pub(super) fn push_bare(&mut self, puzzle: PuzzleKind, row: &[u8]) -> Result<(), Cause> {
         match row.trim_ascii() {
             digits if puzzle == PuzzleKind::Blocks && whole_number(digits).is_some() => {

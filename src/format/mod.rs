@@ -30,6 +30,7 @@ mod selection;
 )]
 pub(crate) mod table;
 pub(crate) mod text;
+mod tokens;
 mod window;
 
 use std::fmt;

@@ -2,7 +2,7 @@
 
 use super::Chunk;
 use super::lines::Lines;
-use super::numbers::MAX_SPAN;
+use super::tokens::MAX_SPAN;
 use crate::buffer::Buffer;
 
 /// The bytes copied at a time: few enough to stay in cache until they are read.
@@ -39,7 +39,8 @@ impl Windows {
         self.start = 0;
     }
 
-    /// Runs a fast reader from `lines` towards `end` for as long as it can go. It returns whether it wants more.
+    /// Runs a fast reader from `lines` towards `end` for as long as it can go. It returns whether it
+    /// wants more.
     pub(super) fn read(
         &mut self,
         chunk: &Chunk<'_>,

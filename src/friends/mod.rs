@@ -5,6 +5,7 @@
 //! of all boards follow one another, and a board's label is its alphabet.
 
 mod alphabet;
+mod bands;
 mod board;
 mod calm;
 mod changes;
@@ -23,6 +24,7 @@ mod spots;
 mod stage;
 mod tiny;
 mod transpose;
+mod untranspose;
 
 use fearless_simd::Simd;
 

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::alphabet::Alphabet;
-use super::transpose::untranspose;
+use super::untranspose::untranspose;
 use crate::grid::{Canvas, Size};
 use crate::simd::with_lanes;
 use crate::strip::{Batch, Cursor, MAX_DEPTH, Strip};

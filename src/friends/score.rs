@@ -115,7 +115,8 @@ impl Stage {
     }
 }
 
-/// Boards of one size and at most eight bytes. They are spread out to a lane each, and scored eight at a time.
+/// Boards of one size and at most eight bytes. They are spread out to a lane each, and scored eight at
+/// a time.
 #[derive(Clone, Copy)]
 struct Small<S: Simd> {
     sources: u8x64<S>,

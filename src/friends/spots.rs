@@ -23,7 +23,8 @@ pub(crate) fn group_sizes() -> impl Iterator<Item = usize> {
 /// A group should start within this much text, which encoding the ones before has fetched.
 pub(crate) const MAX_TEXT: usize = READ_AHEAD - (2 << 10);
 
-/// Where a board stands in a text. Its cells have not been checked, nor any gap between its rows but the first.
+/// Where a board stands in a text. Its cells have not been checked, nor any gap between its rows but
+/// the first.
 ///
 /// ```text
 /// number | stride | cols | rows | offset of the first cell     a byte each, and four

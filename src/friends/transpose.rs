@@ -1,15 +1,12 @@
-//! Rows of byte-sized codes to columns of bits, and back.
+//! Rows of letters to columns of bits, validated on the way.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64, u16x32};
+use fearless_simd::{u8x32, u8x64};
 
 use super::alphabet::LETTERS;
+use super::bands::{HALF, bands_to_words, transpose_bits};
 use super::spots::Written;
-use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, load, lookup32, prefetch};
-use crate::strip::MAX_DEPTH;
-
-/// The columns handled at once. A vector holds that much of two rows.
-const HALF: usize = VECTOR / 2;
+use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, lookup32, prefetch};
 
 /// The bytes past a board's last column that [`transpose`] may overwrite.
 pub(super) const OVERRUN: usize = 8 * HALF;
@@ -31,7 +28,7 @@ pub(super) fn transpose<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         && (cols.wrapping_neg() % HALF >= board.grid.gap() || board.grid.has_equal_gaps())
 }
 
-/// Transposes the columns from `left` on, up to [`HALF`] of them, and checks as much of the gaps as fits beside them.
+/// Transposes up to [`HALF`] columns from `left` on, and checks as much of the gaps as fits beside them.
 #[inline(always)]
 fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     simd: S,
@@ -58,7 +55,6 @@ fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         farthest: zero,
         code_bits: zero,
     };
-    // A band is eight rows, and so one byte of each column. A vector holds two bands.
     // No gap follows the floor.
     let is_in_floor = is_cell.combine(if V::WORD == 1 { is_cell } else { !zero.split().0 });
     let first = rows.bands::<V>(is_in_floor);
@@ -142,122 +138,4 @@ impl<S: Simd> Climb<'_, S> {
         }
         transpose_bits(codes)
     }
-}
-
-/// Swaps bit `k` of vector `r` with bit `r` of vector `k`, in every byte.
-///
-/// Each pass exchanges two opposite quarters of ever smaller squares:
-///
-/// ```text
-/// a3 a2 a1 a0      c1 c0 a1 a0      d0 c0 b0 a0
-/// b3 b2 b1 b0  ->  d1 d0 b1 b0  ->  d1 c1 b1 a1
-/// c3 c2 c1 c0      c3 c2 a3 a2      d2 c2 b2 a2
-/// d3 d2 d1 d0      d3 d2 b3 b2      d3 c3 b3 a3
-/// ```
-#[inline(always)]
-fn transpose_bits<S: Simd>(mut rows: [u8x64<S>; 8]) -> [u8x64<S>; 8] {
-    exchange(&mut rows, [0, 1, 2, 3], 4, 0x0F);
-    exchange(&mut rows, [0, 1, 4, 5], 2, 0x33);
-    exchange(&mut rows, [0, 2, 4, 6], 1, 0x55);
-    rows
-}
-
-#[inline(always)]
-fn exchange<S: Simd>(rows: &mut [u8x64<S>; 8], firsts: [usize; 4], distance: usize, stay: u8) {
-    for first in firsts {
-        // Few processors shift bytes. Shifting pairs does as well: the blend drops what crosses over.
-        let (a, b): (u16x32<S>, u16x32<S>) = (rows[first].bitcast(), rows[first + distance].bitcast());
-        let stay = u8x64::splat(a.token(), stay).bitcast();
-        rows[first] = a.blend(b << distance as u32, stay).to_bytes();
-        rows[first + distance] = (a >> distance as u32).blend(b, stay).to_bytes();
-    }
-}
-
-/// Gathers each column's bytes into a word, with one perfect shuffle for each doubling of the word.
-///
-/// ```text
-/// a0 b0 c0 | a1 b1 c1  ->  a0 a1 | b0 b1 | c0 c1
-/// ```
-#[inline(always)]
-fn bands_to_words<S: Simd, V: Lanes<S>>(mut bands: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
-    if V::WORD == 2 {
-        let (lower, upper) = bands[0].split();
-        let (first, second) = lower.interleave(upper);
-        bands[0] = first.combine(second);
-        return bands;
-    }
-    let pairs = V::WORD / 4;
-    for _ in 0..V::WORD.ilog2() {
-        let before = bands;
-        for pair in 0..pairs {
-            (bands[2 * pair], bands[2 * pair + 1]) = before[pair].interleave(before[pairs + pair]);
-        }
-    }
-    bands
-}
-
-/// The inverse of [`transpose`]: draws the `cols` columns at `at` in `planes`, each code as its letter.
-#[inline(always)]
-pub(super) fn untranspose<S: Simd, V: Lanes<S>>(
-    simd: S,
-    planes: &[&[u8]],
-    at: usize,
-    cols: usize,
-    letters: u8x32<S>,
-    rows: &mut [[u8; VECTOR]],
-) {
-    let vectors = V::WORD.div_ceil(2);
-    for left in (0..cols).step_by(HALF) {
-        let mut bands = [[u8x64::splat(simd, 0); 4]; MAX_DEPTH];
-        for (bands, plane) in bands.iter_mut().zip(planes) {
-            for (vector, words) in bands[..vectors].iter_mut().enumerate() {
-                *words =
-                    load_or_pad(simd, plane.get(at + left * V::WORD + vector * VECTOR..).unwrap_or_default());
-            }
-            *bands = words_to_bands::<S, V>(*bands);
-        }
-        for (vector, rows) in rows.rchunks_mut(16).take(vectors).enumerate() {
-            let mut bits = [u8x64::splat(simd, 0); 8];
-            for (bits, bands) in bits.iter_mut().zip(&bands) {
-                *bits = bands[vector];
-            }
-            for (height, codes) in transpose_bits(bits).into_iter().enumerate() {
-                let (lower, upper) = lookup32(letters, codes).split();
-                for (height, cells) in [(height, lower), (height + 8, upper)] {
-                    if let Some(row) = rows.iter_mut().nth_back(height) {
-                        cells.store_slice(&mut row[left..left + HALF]);
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// The inverse of [`bands_to_words`].
-#[inline(always)]
-fn words_to_bands<S: Simd, V: Lanes<S>>(mut words: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
-    if V::WORD == 2 {
-        let (first, second) = words[0].split();
-        let (lower, upper) = first.deinterleave(second);
-        words[0] = lower.combine(upper);
-        return words;
-    }
-    let pairs = V::WORD / 4;
-    for _ in 0..V::WORD.ilog2() {
-        let before = words;
-        for pair in 0..pairs {
-            (words[pair], words[pairs + pair]) = before[2 * pair].deinterleave(before[2 * pair + 1]);
-        }
-    }
-    words
-}
-
-#[inline(always)]
-fn load_or_pad<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
-    if bytes.len() >= VECTOR {
-        return load(simd, bytes);
-    }
-    let mut padded = [0; VECTOR];
-    padded[..bytes.len()].copy_from_slice(bytes);
-    load(simd, &padded)
 }

@@ -42,7 +42,8 @@ impl Solution {
         Self(Kind::Command { line: line.into(), readable: readable.into_iter().collect() })
     }
 
-    /// The solutions that a shard tests. Where there is only one, every shard tests it, on a share of the cases.
+    /// The solutions that a shard tests. Where there is only one, every shard tests it, on a share of
+    /// the cases.
     #[must_use]
     pub fn share(all: &[Self], shard: Shard) -> &[Self] {
         let own = shard.range(all.len() as u64);

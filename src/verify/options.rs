@@ -8,8 +8,8 @@ use crate::batch::scan::OnInvalid;
 use crate::format::fields::{Claims, Fate, Selection};
 use crate::{Input, InvalidBoard, Output};
 
-/// Where [`Job::verify`](crate::Job::verify) finds the claims, and how it reads them. By default each is the `answer` of its
-/// board's own record.
+/// Where [`Job::verify`](crate::Job::verify) finds the claims, and how it reads them. By default each
+/// is the `answer` of its board's own record.
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent settings")]
 pub struct Verify<'a> {
@@ -61,8 +61,9 @@ impl<'a> Verify<'a> {
         Self { by_reference, ..self }
     }
 
-    /// Makes [`Report::by_rounds`](super::Report::by_rounds) cover every board of a large packed file that holds its own claims.
-    /// By default that is a sample, since counting rounds can take longer than the check itself.
+    /// Makes [`Report::by_rounds`](super::Report::by_rounds) cover every board of a large packed file
+    /// that holds its own claims. By default that is a sample, since counting rounds can take longer
+    /// than the check itself.
     #[must_use]
     pub fn all_rounds(self, all_rounds: bool) -> Self {
         Self { all_rounds, ..self }

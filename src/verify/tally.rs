@@ -72,7 +72,8 @@ impl Tally {
     }
 }
 
-/// The counts of all that has been delivered. It is a plain table, since many sizes may come with every chunk.
+/// The counts of all that has been delivered. It is a plain table, since many sizes may come with every
+/// chunk.
 #[derive(Debug)]
 pub(super) struct Totals {
     by_size: Vec<[Score; MAX_SIDE]>,

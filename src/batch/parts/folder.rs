@@ -43,7 +43,8 @@ impl JobFolder {
     ///
     /// # Errors
     ///
-    /// If `work` fails, the job has another number of parts, an input has changed, or the record cannot be written.
+    /// If `work` fails, the job has another number of parts, an input has changed, or the record cannot
+    /// be written.
     pub fn run<E: From<Error>>(
         &self,
         shard: Shard,

@@ -13,7 +13,8 @@ use crate::{Error, Result};
 pub(super) struct Staging {
     target: PathBuf,
     scratch: TempDir,
-    /// An empty folder is filled rather than replaced: it may be a mount point, or someone's working directory.
+    /// An empty folder is filled rather than replaced: it may be a mount point, or someone's working
+    /// directory.
     is_inside_target: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::format::cells::whole_number;
 use crate::format::jsonl::Key;
 use crate::format::jsonl::rows::{letter_rows, number_rows};
 use crate::format::lines::{Line, after_line_end};
-use crate::format::numbers::Tokens;
+use crate::format::tokens::Tokens;
 use crate::format::window::Window;
 use crate::grid::Grid;
 use crate::simd::{VECTOR, dispatch, load};

@@ -10,7 +10,7 @@ use super::template::{Hole, Layout, Template};
 use crate::format::Reader;
 use crate::format::by_line::{Record, read_records};
 use crate::format::fields::{Fields, Selection, Value};
-use crate::format::numbers::Tokens;
+use crate::format::tokens::Tokens;
 use crate::format::window::Window;
 use crate::grid::{Grid, Size};
 use crate::simd::{READ_AHEAD, VECTOR, dispatch, load, outlined, prefetch};
@@ -37,7 +37,8 @@ struct Streak {
     len: usize,
 }
 
-/// Reads a line with the template. If it does not fit, or a streak is complete, the template is made anew first.
+/// Reads a line with the template. If it does not fit, or a streak is complete, the template is made
+/// anew first.
 #[inline(always)]
 fn read_line<'a, S: Simd, P: Puzzle>(
     simd: S,

@@ -3,15 +3,17 @@
 use fearless_simd::prelude::*;
 
 use crate::MAX_SIDE;
-use crate::format::numbers::{MAX_SPAN, Numbers, Tokens};
+use crate::format::numbers::Numbers;
+use crate::format::tokens::{MAX_SPAN, Tokens};
 use crate::grid::{Grid, Size};
 use crate::simd::{READ_AHEAD, VECTOR, find_byte, first_bits, load, outlined, prefetch};
 
 /// Whether a byte of a list of ids is in place depends on this many before it, so vectors overlap by as many.
 const CONTEXT: usize = 3;
 
-/// The list of equally long strings at `at`, and the offset after it. Encoding checks the cells, and every gap but the first.
-/// Each quote is written `QUOTES` times, which is twice in a quoted cell of CSV.
+/// The list of equally long strings at `at`, and the offset after it. Encoding checks the cells, and
+/// every gap but the first. Each quote is written `QUOTES` times, which is twice in a quoted cell of
+/// CSV.
 #[inline(always)]
 pub(in crate::format) fn letter_rows<S: Simd, const QUOTES: usize>(
     simd: S,

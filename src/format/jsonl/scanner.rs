@@ -6,7 +6,8 @@ use serde_json::value::RawValue;
 
 use super::nests_too_deep;
 use super::rows::{letter_rows, number_rows};
-use crate::format::numbers::{Tokens, one_or_two_digits};
+use crate::format::numbers::one_or_two_digits;
+use crate::format::tokens::Tokens;
 use crate::grid::{Grid, Size};
 use crate::simd::{VECTOR, load};
 use crate::{Puzzle, PuzzleKind};

@@ -9,7 +9,7 @@ use super::scanner::{Placed, Scanner};
 use crate::Puzzle;
 use crate::format::fields::{Field, Selection};
 use crate::format::lines::after_line_end;
-use crate::format::numbers::Tokens;
+use crate::format::tokens::Tokens;
 use crate::simd::{VECTOR, first_bits};
 
 /// A line with more fields is left to the plain reader.

@@ -15,7 +15,8 @@ use crate::{Backend, MAX_SIDE};
 /// A column's decoded rows, and a position in them. An *entry* is a value, a null or an empty list.
 pub(super) struct Column {
     values: Box<dyn Values>,
-    /// For each entry, how many of the lists and optional fields around it are there. Empty if there are none.
+    /// For each entry, how many of the lists and optional fields around it are there. Empty if there
+    /// are none.
     definitions: Vec<i16>,
     /// For each entry, the list that it continues, or 0 at the start of a row. Empty outside lists.
     repetitions: Vec<i16>,

@@ -23,7 +23,8 @@ pub(super) fn from_text<'a>(text: &'a [u8], room: &'a mut Vec<u8>) -> Value<'a> 
     Value::Json(room)
 }
 
-/// Takes the next item of a list, or else its closing bracket. Commas are optional, as an array prints with none.
+/// Takes the next item of a list, or else its closing bracket. Commas are optional, as an array prints
+/// with none.
 pub(super) fn next_item<'a>(lines: &mut Lines<'a>) -> Result<Option<Line<'a>>, Stop> {
     let (bytes, stop) = lines.allowance();
     let is_gap = |byte: &u8| byte.is_ascii_whitespace() || *byte == b',';

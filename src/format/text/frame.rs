@@ -69,7 +69,8 @@ impl<'a> Frame<'a> {
                 Err(Stop::End) => break,
                 row => row?,
             };
-            // A narrow board's last row can look like a size line, but its answer must not wait for the next line.
+            // A narrow board's last row can look like a size line, but its answer must not wait for the
+            // next line.
             let completes = frame.rows + 1 == size.rows()
                 && puzzle == PuzzleKind::Blocks
                 && !is_wide(previous)

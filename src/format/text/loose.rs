@@ -6,7 +6,8 @@ use fearless_simd::u8x64;
 
 use crate::format::Reader;
 use crate::format::lines::{after_line_end, is_separator};
-use crate::format::numbers::{MAX_SPAN, Numbers, ROW_END, Tokens, one_or_two_digits};
+use crate::format::numbers::{Numbers, one_or_two_digits};
+use crate::format::tokens::{MAX_SPAN, ROW_END, Tokens};
 use crate::format::window::Window;
 use crate::grid::Size;
 use crate::simd::{READ_AHEAD, VECTOR, dispatch, load, nth_set_bit, prefetch};

@@ -58,7 +58,8 @@ impl Codes {
         const IN_EVERY_COLUMN: [u64; 4] = [u64::MAX / 0xFF, u64::MAX / 0xFFFF, u64::MAX / 0xFFFF_FFFF, 1];
         let whole = first_bits(size.rows()) * IN_EVERY_COLUMN[word_for(size.rows()).ilog2() as usize % 4];
         let (mut noise, mut places_left) = (Noise::new(simd, dice), size.cols() * column_len(size));
-        // All but small boards use every code, and then codes are ranks: the planes are written in the same pass.
+        // All but small boards use every code, and then codes are ranks: the planes are written in the
+        // same pass.
         let (hoped_for, mut seen) = (Alphabet::first(tiles), Seen::new(simd));
         let mut planes = room(size, hoped_for, batch);
         for (index, into) in self.0[..vectors(size)].iter_mut().enumerate() {

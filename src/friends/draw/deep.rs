@@ -96,7 +96,8 @@ impl Walk<'_> {
             None => Spot { col: 0, height: roll.below(self.rows - 1) },
             Some(Spot { col, height }) => match roll.below(4) {
                 0 => Spot { col, height: height + 1 },
-                // A square that was only shifted apart would close again on the way forward, so this splits it.
+                // A square that was only shifted apart would close again on the way forward, so this
+                // splits it.
                 1 if col > 0 && self.rows >= self.tops[col + 1] + 4 => {
                     Spot { col: col - 1, height: height + 1 }
                 }
