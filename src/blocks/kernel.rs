@@ -12,6 +12,9 @@ use crate::MAX_SIDE;
 use crate::simd::{Lanes, VECTOR, outlined, prefetch, with_lanes};
 use crate::strip::Strip;
 
+/// The bytes of each plane that are prefetched: two groups of the tallest boards.
+const NEXT_GROUPS: usize = 2 * MAX_SIDE * VECTOR;
+
 /// See [`Rules::solve`](crate::puzzle::Rules::solve).
 #[inline(always)]
 pub(super) fn solve<S: Simd>(simd: S, strip: &Strip<'_>, answers: &mut [u16], rounds: &mut [u16]) {
@@ -84,8 +87,8 @@ impl<V> Sweep<V> {
         V: Lanes<S>,
     {
         let simd = shaded.token();
-        prefetch(simd, row.right, 2 * MAX_SIDE * VECTOR);
-        prefetch(simd, row.down, 2 * MAX_SIDE * VECTOR);
+        prefetch(simd, row.right, NEXT_GROUPS);
+        prefetch(simd, row.down, NEXT_GROUPS);
         let (right, down) = (V::read(simd, row.right), V::read(simd, row.down));
         let run = right | (right + right);
         let ends = run & !right;

@@ -91,7 +91,10 @@ pub(super) fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     gap.close_solid(V::read(simd, &stage.occupied[at..])).write(&mut stage.occupied[at..]);
     let left = gap.close(doomed, V::shr);
     left.write(&mut stage.doomed[at..]);
-    left.simd_ne(V::fill(simd, 0)).any_true()
+    // Where the whole run goes, the answer need not wait for the shift.
+    let has_more =
+        if V::has_lane_shifts(simd) { doomed.simd_ne(gap.run) } else { left.simd_ne(V::fill(simd, 0)) };
+    has_more.any_true()
 }
 
 /// In each column, the cells that one step of gravity removes.
@@ -99,6 +102,8 @@ pub(super) fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
 struct Gap<V> {
     /// The cells from the bottom of the gap up. The others stay where they are.
     moving: V,
+    /// The lowest run of doomed cells.
+    run: V,
     /// With lane shifts, the gap's height. Without, all ones where it is three cells and not two.
     height: V,
 }
@@ -117,14 +122,13 @@ impl<V> Gap<V> {
         let (simd, zero) = (doomed.token(), V::fill(doomed.token(), 0));
         let moving = doomed | (zero - doomed);
         let run = doomed & !(doomed - moving);
-        let height = if V::has_lane_shifts(simd) {
-            // A shift by the whole word is not portable, so a full column takes two steps.
-            run.count_ones().min(V::fill(simd, 8 * V::WORD as u64 - 1))
-        } else {
-            // Every run is at least two cells, so twos and a last three take any run apart.
-            run.simd_eq(moving - (moving << 3)).select(!zero, zero)
-        };
-        Self { moving, height }
+        if V::has_lane_shifts(simd) {
+            // A shift by the whole word is not portable, so the top bit is left for another step.
+            let run = run & (!zero >> 1);
+            return Self { moving, run, height: run.count_ones() };
+        }
+        // Every run is at least two cells, so twos and a last three take any run apart.
+        Self { moving, run, height: run.simd_eq(moving - (moving << 3)).select(!zero, zero) }
     }
 
     #[inline(always)]

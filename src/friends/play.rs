@@ -9,9 +9,12 @@ use std::num::NonZero;
 use fearless_simd::prelude::*;
 
 use super::kernel::{Slot, close_lowest_gaps, find_corners, read_slot, widen_to_squares, write_slot};
-use super::stage::{CAPACITY, Cast, SLOTS, Stage};
+use super::stage::{Cast, SLOTS, Stage};
 use crate::simd::{Lanes, VECTOR, first_bits, outlined, prefetch, with_lanes};
 use crate::strip::Strip;
+
+/// Prefetching more of a strip than this would push the stage out of the first-level cache.
+const SLOTS_AHEAD: usize = 12;
 
 /// See [`Rules::solve`](crate::puzzle::Rules::solve).
 #[inline(always)]
@@ -60,9 +63,9 @@ fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     if with_rounds {
         stage.last_round[..slots * VECTOR].fill(0);
     }
-    // The first round reads the strip where it lies, and puts the planes on the stage.
-    // Only the end of a strip is copied, since a vector load would run past it.
-    let mut round = Round::<S, V>::new(simd, 1, with_rounds);
+    let mut last_corners = V::fill(simd, 0);
+    // The first round reads the strip where it lies, and puts the planes on the stage as it goes.
+    // The end of a strip is copied first, since a vector load would run past it.
     let in_place = (strip.planes[0].len().saturating_sub(cast.bytes.start + V::WORD) / VECTOR).min(slots);
     let (start, end) = (cast.bytes.start, cast.bytes.start + in_place * VECTOR);
     if in_place > 0 {
@@ -70,11 +73,11 @@ fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
             std::array::from_fn(|plane| &strip.planes[plane][start..][..in_place * VECTOR + V::WORD]);
         for slot in 0..in_place.min(SLOTS) {
             for plane in planes {
-                prefetch(simd, plane, slot * VECTOR + CAPACITY);
+                prefetch(simd, plane, (slot + SLOTS_AHEAD) * VECTOR);
             }
             let columns = read_slot::<S, V, DEPTH>(simd, planes, slot);
             write_slot(stage, slot, columns);
-            round.visit(stage, slot, columns);
+            mark(stage, slot, columns, &mut last_corners);
         }
     }
     for (copy, plane) in stage.planes.iter_mut().zip(&strip.planes[..DEPTH]).filter(|_| in_place < slots) {
@@ -83,50 +86,48 @@ fn play<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         copy[in_place * VECTOR..][..words.len()].copy_from_slice(words);
     }
     let mut awake = first_bits(slots) & u64::MAX.unbounded_shl(in_place as u32);
-    loop {
+    for round in 1.. {
         for slot in each_slot(awake) {
             let columns = read_slot::<S, V, DEPTH>(simd, stage.planes(), slot);
-            round.visit(stage, slot, columns);
+            mark(stage, slot, columns, &mut last_corners);
         }
         let (changed, touched) = stage.changes.take::<S, V>(simd);
+        if with_rounds {
+            for slot in each_slot(changed) {
+                record::<S, V>(simd, stage, slot, round);
+            }
+        }
         fall::<S, V, DEPTH>(simd, stage, changed);
         awake = touched & first_bits(slots);
         if awake == 0 {
             return;
         }
-        round = Round::new(simd, round.number + 1, with_rounds);
+        last_corners = V::fill(simd, 0);
     }
 }
 
-/// One round, in progress.
-struct Round<S, V> {
-    simd: S,
-    number: u64,
-    is_recorded: bool,
-    /// A square across two slots wakes both, so these never carry over a sleeping slot.
-    last_corners: V,
+/// Marks the doomed cells of a slot. Slots must be visited from left to right. A square across two slots
+/// wakes both, so the `last_corners` never carry over a sleeping one.
+#[inline(always)]
+fn mark<S: Simd, V: Lanes<S>, const DEPTH: usize>(
+    stage: &mut Stage,
+    slot: usize,
+    columns: Slot<V, DEPTH>,
+    last_corners: &mut V,
+) {
+    let corners = find_corners(last_corners.token(), stage, slot, columns);
+    let doomed = widen_to_squares(corners, std::mem::replace(last_corners, corners));
+    stage.changes.note::<S, V>(slot, doomed.nonzero_lanes());
+    doomed.write(&mut stage.doomed[slot * VECTOR..]);
 }
 
-impl<S: Simd, V: Lanes<S>> Round<S, V> {
-    #[inline(always)]
-    fn new(simd: S, number: u64, is_recorded: bool) -> Self {
-        Self { simd, number, is_recorded, last_corners: V::fill(simd, 0) }
-    }
-
-    /// Marks the doomed cells of a slot. Slots must be visited from left to right.
-    #[inline(always)]
-    fn visit<const DEPTH: usize>(&mut self, stage: &mut Stage, slot: usize, columns: Slot<V, DEPTH>) {
-        let (simd, at) = (self.simd, slot * VECTOR);
-        let corners = find_corners(simd, stage, slot, columns);
-        let doomed = widen_to_squares(corners, std::mem::replace(&mut self.last_corners, corners));
-        let is_hit = doomed.simd_ne(V::fill(simd, 0));
-        stage.changes.note::<S, V>(slot, is_hit.to_bitmask());
-        if self.is_recorded {
-            let before = V::read(simd, &stage.last_round[at..]);
-            is_hit.select(V::fill(simd, self.number), before).write(&mut stage.last_round[at..]);
-        }
-        doomed.write(&mut stage.doomed[at..]);
-    }
+/// Notes `round` in the columns of a slot that have doomed cells.
+#[inline(always)]
+fn record<S: Simd, V: Lanes<S>>(simd: S, stage: &mut Stage, slot: usize, round: u64) {
+    let at = slot * VECTOR;
+    let is_hit = V::read(simd, &stage.doomed[at..]).simd_ne(V::fill(simd, 0));
+    let before = V::read(simd, &stage.last_round[at..]);
+    is_hit.select(V::fill(simd, round), before).write(&mut stage.last_round[at..]);
 }
 
 /// Closes every gap in the `falling` slots.
