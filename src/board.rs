@@ -5,7 +5,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use crate::buffer::Buffer;
-use crate::friends::{self, MAX_SPOTS, MAX_TEXT, Spot};
+use crate::friends::{self, MAX_SPOTS, Spot};
 use crate::grid::{Canvas, Grid, Size};
 use crate::simd::{VECTOR, dispatch};
 use crate::solver::solve_strip;
@@ -117,28 +117,25 @@ impl<P: Puzzle> Board<P> {
         P::reference(self.grid())
     }
 
-    /// Adds up to a batch of boards. Friends boards are laid side by side in `cells`, to be encoded together.
+    /// Adds up to a batch of boards. Small Friends boards are copied into `cells`, to be encoded together.
     pub(crate) fn add_all(boards: &[Self], backend: Backend, cells: &mut Buffer, batch: &mut Batch) {
-        if P::KIND == PuzzleKind::Blocks {
-            return boards.iter().for_each(|board| board.add_to(backend, batch));
-        }
-        let (mut boards, mut spots) = (boards.iter().peekable(), [Spot::default(); MAX_SPOTS]);
-        while boards.peek().is_some() {
-            cells.clear();
-            let mut count = 0;
-            while let Some(Self { size, padded, .. }) =
-                boards.next_if(|_| count < MAX_SPOTS && cells.len() < MAX_TEXT)
-            {
-                spots[count] = Spot::new(cells.len(), *size, size.cols(), count);
-                match padded.first_chunk::<VECTOR>() {
-                    Some(small) if size.cells() <= VECTOR => cells.push_first(small, size.cells()),
-                    _ => cells.push(&padded[..size.cells()]),
+        for group in boards.chunks(MAX_SPOTS) {
+            if P::KIND == PuzzleKind::Blocks || group.iter().any(|board| board.size.cells() > VECTOR) {
+                for board in group {
+                    board.add_to(backend, batch);
                 }
-                count += 1;
+                continue;
+            }
+            let mut spots = [Spot::default(); MAX_SPOTS];
+            cells.clear();
+            for (number, (spot, board)) in spots.iter_mut().zip(group).enumerate() {
+                *spot = Spot::new(cells.len(), board.size, board.width(), number);
+                cells.push_first(board.grid().padded_row(0), board.size.cells());
             }
             cells.push(&[0; Grid::SLACK]);
-            let valid = dispatch!(backend, simd => friends::encode_all(simd, cells, &spots[..count], batch));
-            assert_eq!(valid, count, "the vector check accepts what the plain check does");
+            let spots = &spots[..group.len()];
+            let valid = dispatch!(backend, simd => friends::encode_all(simd, cells, spots, batch));
+            assert_eq!(valid, group.len(), "the vector check accepts what the plain check does");
         }
     }
 
