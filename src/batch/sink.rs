@@ -8,6 +8,7 @@ use same_file::Handle;
 
 use super::output::Target;
 use super::replacement::{Replacement, resolve_new};
+use super::stream::widen_pipe;
 use crate::{Error, Input, Output, Result};
 
 /// Regular files are written in pieces of this size. Linux then caches them in huge pages, which
@@ -174,9 +175,7 @@ fn names_descriptor(path: &Path) -> bool {
 
 fn open_in_place<'a>(handle: Handle) -> io::Result<(Channel<'a>, Identity)> {
     let file = handle.as_file().try_clone()?;
-    // A larger pipe lets its reader fall behind. It fails harmlessly on anything else.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
+    widen_pipe(&file);
     let identity = if file.metadata()?.is_file() { Identity::Existing(handle) } else { Identity::None };
     Ok((Channel::InPlace(Box::new(file)), identity))
 }

@@ -39,9 +39,7 @@ enum Origin<'a> {
 
 impl<'a> Stream<'a> {
     pub(super) fn from_file(file: File) -> Self {
-        // A larger pipe lets its writer run ahead. It fails harmlessly on anything else.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
+        widen_pipe(&file);
         Self::new(Origin::File(file))
     }
 
@@ -154,6 +152,13 @@ impl<'a> Stream<'a> {
             }
         }
     }
+}
+
+/// A larger pipe lets its writer run ahead of its reader. It fails harmlessly on anything else.
+pub(super) fn widen_pipe(file: &File) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
+    let _ = file;
 }
 
 /// A count of bytes, shared with the reader that a decoder has taken over.

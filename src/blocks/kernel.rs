@@ -27,16 +27,15 @@ fn solve_as<S: Simd, V: Lanes<S>>(simd: S, strip: &Strip<'_>, answers: &mut [u16
     // A row needs the result of the one above, so two groups take turns to keep the processor busy.
     for first in (0..strip.len).step_by(2 * V::LEN) {
         let [middle, end] = [first + V::LEN, first + 2 * V::LEN].map(|board| board.min(strip.len));
-        let left = rest.take(group_height(strip, first));
-        let right = rest.take(if middle < end { group_height(strip, middle) } else { 0 });
+        let one = rest.take(group_height(strip, first));
+        let other = rest.take(if middle < end { group_height(strip, middle) } else { 0 });
         let mut sweeps = [Sweep::<V>::new(simd); 2];
-        for (left, right) in left.rows().zip(right.rows()) {
-            sweeps[0].step(left, sweeps[0].blocked);
-            sweeps[1].step(right, sweeps[1].blocked);
+        for rows in one.rows().zip(other.rows()) {
+            sweeps[0].step(rows.0, sweeps[0].blocked);
+            sweeps[1].step(rows.1, sweeps[1].blocked);
         }
-        let common = left.right.len().min(right.right.len());
-        for (group, mut sweep, boards) in [(left, sweeps[0], first..middle), (right, sweeps[1], middle..end)]
-        {
+        let common = one.right.len().min(other.right.len());
+        for (group, mut sweep, boards) in [(one, sweeps[0], first..middle), (other, sweeps[1], middle..end)] {
             let mut lower = group;
             lower.take(common);
             for row in lower.rows() {

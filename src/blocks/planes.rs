@@ -170,10 +170,9 @@ pub(super) fn decode<S: Simd>(simd: S, strip: &Strip<'_>, cursor: &mut Cursor, c
 pub(super) fn copy(strip: &Strip<'_>, cursor: &mut Cursor, batch: &mut Batch) {
     let Stored { size, ids, links } = step(strip, cursor);
     let mut lane = Lane::open(batch.strip(strip.word, DEPTH), strip.word, size);
-    let pieces = ids.len();
-    lane.ids[..pieces].copy_from_slice(&ids[..pieces]);
+    lane.ids[..ids.len()].copy_from_slice(ids);
     lane.put_rows(&links[1..]);
-    Lane::close(batch, strip.word, size, pieces);
+    Lane::close(batch, strip.word, size, ids.len());
 }
 
 /// Adds a sketch. Its ids go to the pieces in the order of their centres, whatever order it lists them in.

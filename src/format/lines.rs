@@ -185,3 +185,11 @@ pub(super) fn after_line_end(bytes: &[u8], at: usize) -> Option<usize> {
     let stop = ahead.iter().position(|&byte| byte == b'\n' || !is_blank(byte))?;
     (ahead[stop] == b'\n').then_some(at + stop + 1)
 }
+
+/// Turns each of two bytes into the other, without a branch.
+#[inline]
+pub(super) fn exchange(text: &mut [u8], [one, other]: [u8; 2]) {
+    for byte in text {
+        *byte ^= u8::from(*byte == one || *byte == other) * (one ^ other);
+    }
+}

@@ -1,7 +1,7 @@
 //! The bytes that a fast reader works on.
 
 use super::Chunk;
-use super::lines::Lines;
+use super::lines::{Lines, exchange};
 use super::tokens::MAX_SPAN;
 use crate::buffer::Buffer;
 
@@ -82,17 +82,11 @@ impl Windows {
             piece.len()
         };
         if lines.line_end == b'\r' {
-            swap_line_ends(piece);
+            // The fast readers know only lines that end in LF.
+            exchange(piece, [b'\r', b'\n']);
         }
         self.copy.advance(len);
         self.start = at;
         at + len > copied_to.max(at)
-    }
-}
-
-/// Exchanges CR and LF, since the fast readers know only lines that end in LF.
-fn swap_line_ends(bytes: &mut [u8]) {
-    for byte in bytes {
-        *byte ^= u8::from(matches!(*byte, b'\r' | b'\n')) * (b'\r' ^ b'\n');
     }
 }

@@ -6,7 +6,7 @@ use super::token::{LONGEST, Text};
 use crate::format::Reader;
 use crate::format::cells::Cells;
 use crate::format::jsonl::rows::{letter_rows, number_rows};
-use crate::format::lines::Lines;
+use crate::format::lines::{Lines, exchange};
 use crate::grid::Grid;
 use crate::simd::dispatch;
 use crate::{Puzzle, PuzzleKind};
@@ -27,7 +27,7 @@ pub(super) fn read_fast<P: Puzzle>(reader: &mut Reader<'_>, lines: &mut Lines<'_
     json.extend_from_slice(MARGIN);
     json.extend_from_slice(rest[..len].trim_ascii_end());
     if second == b'\'' {
-        swap_quotes(json);
+        exchange(json, [b'"', b'\'']);
     }
     let line_end = json.len();
     json.resize(line_end + 2 * Grid::SLACK, b' ');
@@ -40,12 +40,6 @@ pub(super) fn read_fast<P: Puzzle>(reader: &mut Reader<'_>, lines: &mut Lines<'_
     })?;
     (lines.at, lines.number) = (lines.at + len + 1, lines.number + 1);
     Some(())
-}
-
-fn swap_quotes(text: &mut [u8]) {
-    for byte in text {
-        *byte ^= u8::from(matches!(*byte, b'"' | b'\'')) * (b'"' ^ b'\'');
-    }
 }
 
 /// The start of a record shortly before `end`, if the two lines above it are boards and nothing else.
