@@ -136,10 +136,10 @@ fn find_all_centres<S: Simd, V: Lanes<S>, const ROOM: usize>(
 ) {
     let (right, down) = (links.right.as_flattened(), links.down.as_flattened());
     for at in (0..bands.div_ceil(8)).map(|vector| 8 + vector * VECTOR) {
-        let [above, here, below] = [at - V::WORD, at, at + V::WORD].map(
-            #[inline(always)]
-            |at| Links { right: V::read(simd, &right[at..]), down: V::read(simd, &down[at..]) },
-        );
+        let [mut above, mut here, mut below] = [Links { right: V::fill(simd, 0), down: V::fill(simd, 0) }; 3];
+        for (links, at) in [(&mut above, at - V::WORD), (&mut here, at), (&mut below, at + V::WORD)] {
+            *links = Links { right: V::read(simd, &right[at..]), down: V::read(simd, &down[at..]) };
+        }
         here.centres(above, below).write(&mut centres.as_flattened_mut()[at..]);
     }
 }

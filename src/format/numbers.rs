@@ -5,10 +5,7 @@ use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 
 use super::lines::is_blank;
 use super::tokens::ROW_END;
-use crate::simd::{VECTOR, has_byte_shuffle, load, lookup64};
-
-/// Digits have this bit, and blanks and commas do not.
-pub(super) const DIGIT_BIT: u8 = 0x10;
+use crate::simd::{VECTOR, has_byte_shuffle, load, lookup16, lookup64};
 
 /// A table for [`lookup64`], with an entry for each `$byte` below 64.
 macro_rules! table {
@@ -30,8 +27,6 @@ pub(super) struct Numbers<S: Simd> {
     /// At a number's last digit, its value. [`ROW_END`] at whatever is not a digit.
     pub(super) tokens: u8x64<S>,
     pub(super) is_digit: mask8x64<S>,
-    /// The bits that each byte shares with the two before it and the one after.
-    pub(super) common_bits: u8x64<S>,
     next: u8x64<S>,
 }
 
@@ -43,11 +38,11 @@ impl<S: Simd> Numbers<S> {
         let (two_back, one_back) = (load(simd, window), load(simd, &window[1..]));
         let (text, next) = (load(simd, &window[2..]), load(simd, &window[3..]));
         let units = text - b'0';
-        let hundreds = one_back.simd_ge(b'0').select(weigh::<S, 100>(two_back), u8x64::splat(simd, 0));
+        let hundreds = is_past_blanks(one_back).select(weigh::<S, 100>(two_back), u8x64::splat(simd, 0));
         let value = (units + weigh::<S, 10>(one_back)).saturating_add(hundreds);
         let is_digit = units.simd_lt(10);
         let tokens = is_digit.select(value, u8x64::splat(simd, ROW_END));
-        Self { text, tokens, is_digit, common_bits: two_back & one_back & text & next, next }
+        Self { text, tokens, is_digit, next }
     }
 
     #[inline(always)]
@@ -70,6 +65,14 @@ impl<S: Simd> Numbers<S> {
             .to_bitmask()
     }
 
+    /// For plain text: [`ROW_END`] at a digit of every number of 255 and up, and less everywhere else.
+    #[inline(always)]
+    pub(super) fn sizes(&self) -> u8x64<S> {
+        let zero = u8x64::splat(self.text.token(), 0);
+        let as_start = is_past_blanks(self.next).select(zero + (u8::MAX - 100), zero);
+        self.is_digit.select(self.tokens.saturating_add(as_start), zero)
+    }
+
     /// Where the text has this byte.
     #[inline(always)]
     pub(super) fn find(&self, byte: u8) -> u64 {
@@ -83,11 +86,11 @@ impl<S: Simd> Numbers<S> {
             table!(byte => if byte == b'\n' { u8::MAX } else if byte.is_ascii_digit() { b'0' } else { 0 });
         match lookup64(bounds, self.text) {
             Some(bounds) => self.next.simd_lt(bounds).to_bitmask(),
-            None => (self.is_digit & self.next.simd_lt(b'0') | self.text.simd_eq(b'\n')).to_bitmask(),
+            None => (self.is_digit & !is_past_blanks(self.next) | self.text.simd_eq(b'\n')).to_bitmask(),
         }
     }
 
-    /// Zero exactly where the text is a digit, a comma or [blank](is_blank).
+    /// Zero only where the text is a digit, a comma or [blank](is_blank). A form feed may be foreign too.
     #[inline(always)]
     pub(super) fn foreign_bytes(&self) -> u8x64<S> {
         let text = self.text;
@@ -97,9 +100,20 @@ impl<S: Simd> Numbers<S> {
         ) {
             return expected ^ text;
         }
+        if has_byte_shuffle(text.token()) {
+            // Each of these stands at its own low four bits.
+            let expected = lookup16((*b"         \t\n\x0B,\r  ").simd_into(text.token()), text);
+            return self.is_digit.select(u8x64::splat(text.token(), 0), expected ^ text);
+        }
         let past_digits = (text - b'0').saturating_sub(9);
         past_digits.min((text - b'\t').saturating_sub(b'\r' - b'\t')).min(text ^ b' ').min(text ^ b',')
     }
+}
+
+/// Where the text is ASCII from `0` up. Processors before AVX-512 compare only signed bytes.
+#[inline(always)]
+fn is_past_blanks<S: Simd>(text: u8x64<S>) -> mask8x64<S> {
+    text.cast_signed().simd_ge(b'0'.cast_signed())
 }
 
 /// Each digit times `WEIGHT`, or 255 if that is more. Blanks, commas and brackets give zero.
@@ -112,8 +126,7 @@ fn weigh<S: Simd, const WEIGHT: u8>(text: u8x64<S>) -> u8x64<S> {
     }
     let (simd, digits) = (text.token(), text - b'0');
     if has_byte_shuffle(simd) {
-        return u8x64::block_splat(u8x16::from_slice(simd, &products[usize::from(b'0')..]))
-            .swizzle_dyn_within_blocks(digits.min(10));
+        return lookup16(u8x16::from_slice(simd, &products[usize::from(b'0')..]), digits);
     }
     let digits = digits.simd_lt(10).select(digits.min(u8::MAX / WEIGHT + 1), u8x64::splat(simd, 0));
     // Processors multiply pairs of bytes. Half of a product fits one, so none carries into its neighbour.

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
-use crate::simd::{Lanes, VECTOR};
+use crate::simd::{Lanes, VECTOR, has_bit_select, zip_halves};
 
 /// The columns handled at once. A vector holds that much of two rows, or of two bands.
 pub(super) const HALF: usize = VECTOR / 2;
@@ -21,6 +21,18 @@ pub(super) const HALF: usize = VECTOR / 2;
 #[inline(always)]
 pub(super) fn transpose_bits<S: Simd>(mut rows: [u8x64<S>; 8]) -> [u8x64<S>; 8] {
     exchange(&mut rows, [0, 1, 2, 3], 4, 0x0F);
+    transpose_nibbles(rows)
+}
+
+/// The first pass of [`transpose_bits`] for a row and the one four above, if their bytes are below 16.
+#[inline(always)]
+pub(super) fn join_nibbles<S: Simd>(low: u8x64<S>, high: u8x64<S>) -> u8x64<S> {
+    low | (high.bitcast::<u16x32<S>>() << 4).to_bytes()
+}
+
+/// The other two passes.
+#[inline(always)]
+pub(super) fn transpose_nibbles<S: Simd>(mut rows: [u8x64<S>; 8]) -> [u8x64<S>; 8] {
     exchange(&mut rows, [0, 1, 4, 5], 2, 0x33);
     exchange(&mut rows, [0, 2, 4, 6], 1, 0x55);
     rows
@@ -29,11 +41,16 @@ pub(super) fn transpose_bits<S: Simd>(mut rows: [u8x64<S>; 8]) -> [u8x64<S>; 8] 
 #[inline(always)]
 fn exchange<S: Simd>(rows: &mut [u8x64<S>; 8], firsts: [usize; 4], distance: usize, stay: u8) {
     for first in firsts {
-        // Few processors shift bytes. Shifting pairs does as well: the blend drops what crosses over.
+        // Few processors shift bytes. Shifting pairs does as well: the mask drops what crosses over.
         let (a, b): (u16x32<S>, u16x32<S>) = (rows[first].bitcast(), rows[first + distance].bitcast());
-        let stay = u8x64::splat(a.token(), stay).bitcast();
-        rows[first] = a.blend(b << distance as u32, stay).to_bytes();
-        rows[first + distance] = (a >> distance as u32).blend(b, stay).to_bytes();
+        let (stay, shift) = (u8x64::splat(a.token(), stay).bitcast(), distance as u32);
+        let (a, b) = if has_bit_select(a.token()) {
+            (a.blend(b << shift, stay), (a >> shift).blend(b, stay))
+        } else {
+            let differences = (a >> shift ^ b) & stay;
+            (a ^ differences << shift, b ^ differences)
+        };
+        (rows[first], rows[first + distance]) = (a.to_bytes(), b.to_bytes());
     }
 }
 
@@ -43,21 +60,8 @@ fn exchange<S: Simd>(rows: &mut [u8x64<S>; 8], firsts: [usize; 4], distance: usi
 /// a0 b0 c0 | a1 b1 c1  ->  a0 a1 | b0 b1 | c0 c1
 /// ```
 #[inline(always)]
-pub(super) fn bands_to_words<S: Simd, V: Lanes<S>>(mut bands: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
-    if V::WORD == 2 {
-        let (lower, upper) = bands[0].split();
-        let (first, second) = lower.interleave(upper);
-        bands[0] = first.combine(second);
-        return bands;
-    }
-    let pairs = V::WORD / 4;
-    for _ in 0..V::WORD.ilog2() {
-        let before = bands;
-        for pair in 0..pairs {
-            (bands[2 * pair], bands[2 * pair + 1]) = before[pair].interleave(before[pairs + pair]);
-        }
-    }
-    bands
+pub(super) fn bands_to_words<S: Simd, V: Lanes<S>>(bands: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
+    zip_halves(bands, V::WORD)
 }
 
 /// The inverse of [`bands_to_words`].

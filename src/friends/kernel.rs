@@ -89,12 +89,10 @@ pub(super) fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         gap.close(V::read(simd, &plane[at..]), V::shr_loosely).write(&mut plane[at..]);
     }
     gap.close_solid(V::read(simd, &stage.occupied[at..])).write(&mut stage.occupied[at..]);
-    let left = gap.close(doomed, V::shr);
-    left.write(&mut stage.doomed[at..]);
-    // Where the whole run goes, the answer need not wait for the shift.
-    let has_more =
-        if V::has_lane_shifts(simd) { doomed.simd_ne(gap.run) } else { left.simd_ne(V::fill(simd, 0)) };
-    has_more.any_true()
+    // Where the whole run goes, no doomed cell stays in place, and the answer need not wait for the shift.
+    let others = if V::has_lane_shifts(simd) { doomed ^ gap.run } else { gap.close(doomed, V::shr) };
+    (if V::has_lane_shifts(simd) { others >> gap.height } else { others }).write(&mut stage.doomed[at..]);
+    others.simd_ne(V::fill(simd, 0)).any_true()
 }
 
 /// In each column, the cells that one step of gravity removes.
@@ -125,7 +123,7 @@ impl<V> Gap<V> {
         if V::has_lane_shifts(simd) {
             // A shift by the whole word is not portable, so the top bit is left for another step.
             let run = run & (!zero >> 1);
-            return Self { moving, run, height: run.count_ones() };
+            return Self { moving, run, height: run.run_length(moving) };
         }
         // Every run is at least two cells, so twos and a last three take any run apart.
         Self { moving, run, height: run.simd_eq(moving - (moving << 3)).select(!zero, zero) }

@@ -117,7 +117,7 @@ fn mark<S: Simd, V: Lanes<S>, const DEPTH: usize>(
 ) {
     let corners = find_corners(last_corners.token(), stage, slot, columns);
     let doomed = widen_to_squares(corners, std::mem::replace(last_corners, corners));
-    stage.changes.note::<S, V>(slot, doomed.nonzero_lanes());
+    stage.changes.note(slot, doomed);
     doomed.write(&mut stage.doomed[slot * VECTOR..]);
 }
 

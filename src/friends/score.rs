@@ -27,6 +27,12 @@ impl Stage {
                 #[inline(always)]
                 |occupied| cells - occupied.count_ones(),
             );
+        } else if let Some(size) = strip.common_size().filter(|size| size.cols() * V::WORD <= 8) {
+            let span = size.cols() * V::WORD;
+            for (answer, &word) in answers.iter_mut().zip(self.occupied.array_windows().step_by(span)) {
+                let tiles = (u64::from_le_bytes(word) << (64 - 8 * span)).count_ones();
+                *answer = size.cells() as u16 - tiles as u16;
+            }
         } else if let Some(size) = strip.common_size() {
             self.count_by_difference::<S, V>(simd, cast, std::iter::repeat(size), answers);
         } else {
@@ -44,17 +50,36 @@ impl Stage {
         sizes: impl Iterator<Item = Size>,
         answers: &mut [u16],
     ) {
+        self.sum_tiles(simd, cast.bytes.len());
+        let (words, tiles_before) = (self.occupied.as_chunks().0, self.tiles_before.as_chunks().0);
+        let (mut end, mut before_start) = (0, 0);
+        for (answer, size) in answers.iter_mut().zip(sizes) {
+            end = CAPACITY.min(end + size.cols() * V::WORD);
+            let in_last_word = u64::from_le_bytes(words[end / 8]) & ((1 << (end % 8 * 8)) - 1);
+
+            let before_end = u16::from_le_bytes(tiles_before[end / 8]) + in_last_word.count_ones() as u16;
+            *answer = (size.cells() as u16).wrapping_sub(before_end - before_start);
+            before_start = before_end;
+        }
+    }
+
+    /// Fills `tiles_before` as far as byte `len` of the stage.
+    #[inline(always)]
+    fn sum_tiles<S: Simd>(&mut self, simd: S, len: usize) {
         let (zero, mut total) = (u64x8::splat(simd, 0), 0_u64);
-        // Four vectors are summed at once, each in sixteen bits of the lanes. Multiplying their totals
-        // adds each to those above it:   d | c | b | a   ->   a+b+c+d | a+b+c | a+b | a
         let in_order = u8x64::from_fn(simd, |byte| (byte / 2 % 8 * 8 + byte / 16 * 2 + byte % 2) as u8);
-        let quartets = self
-            .occupied
-            .as_chunks::<{ 4 * VECTOR }>()
-            .0
-            .iter()
-            .zip(self.tiles_before.as_chunks_mut::<VECTOR>().0);
-        for (occupied, tiles_before) in quartets.take(cast.bytes.len() / (4 * VECTOR) + 1) {
+        let quartets = self.occupied.as_chunks::<{ 4 * VECTOR }>().0.iter();
+        let quartets = quartets.zip(self.tiles_before.as_chunks_mut::<VECTOR>().0);
+        for (occupied, tiles_before) in quartets.take(len / (4 * VECTOR) + 1) {
+            if !is_one_register::<S>() {
+                for (&word, before) in occupied.as_chunks().0.iter().zip(tiles_before.as_chunks_mut().0) {
+                    *before = (total as u16).to_le_bytes();
+                    total += u64::from(u64::from_le_bytes(word).count_ones());
+                }
+                continue;
+            }
+            // Four vectors are summed at once, each in sixteen bits of the lanes. Multiplying their totals
+            // adds each to those above it:   d | c | b | a   ->   a+b+c+d | a+b+c | a+b | a
             let mut tiles = zero;
             for vector in 0..4 {
                 tiles |= u64x8::read(simd, &occupied[vector * VECTOR..]).count_ones() << (16 * vector as u32);
@@ -65,16 +90,6 @@ impl Stage {
             let through_each = (total + sums[7]).wrapping_mul(0x0001_0001_0001_0001);
             (sums - tiles + (through_each - sums[7])).to_bytes().swizzle_dyn(in_order).write(tiles_before);
             total = through_each >> 48;
-        }
-        let (words, tiles_before) = (self.occupied.as_chunks().0, self.tiles_before.as_chunks().0);
-        let (mut end, mut before_start) = (0, 0);
-        for (answer, size) in answers.iter_mut().zip(sizes) {
-            end = CAPACITY.min(end + size.cols() * V::WORD);
-            let in_last_word = u64::from_le_bytes(words[end / 8]) & ((1 << (end % 8 * 8)) - 1);
-
-            let before_end = u16::from_le_bytes(tiles_before[end / 8]) + in_last_word.count_ones() as u16;
-            *answer = (size.cells() as u16).wrapping_sub(before_end - before_start);
-            before_start = before_end;
         }
     }
 

@@ -40,6 +40,8 @@ struct Tiny<S: Simd> {
     rows: [usize; 8],
     inside: mask8x64<S>,
     a: u8,
+    /// Whether a board's text is longer than a vector.
+    is_long: bool,
     /// The largest distance from A in each cell.
     farthest: u8x64<S>,
     /// The text of the first board, and the bits in which any other has differed from it.
@@ -62,6 +64,7 @@ impl<S: Simd> Tiny<S> {
                 .map(|height| usize::from((rows - 1).saturating_sub(height)) * grid.stride),
             inside: col.simd_lt(cols) & height.simd_lt(rows),
             a,
+            is_long: grid.span() > VECTOR,
             farthest: zero,
             model: [load(simd, grid.bytes), load(simd, &grid.bytes[VECTOR..])],
             differences: [zero; 2],
@@ -75,7 +78,9 @@ impl<S: Simd> Tiny<S> {
         prefetch(simd, text, READ_AHEAD);
         let (first, second) = (load(simd, text), load(simd, &text[VECTOR..]));
         self.differences[0] |= first ^ self.model[0];
-        self.differences[1] |= second ^ self.model[1];
+        if self.is_long {
+            self.differences[1] |= second ^ self.model[1];
+        }
         let cells = if is_one_register::<S>() {
             first.concat_swizzle_dyn(second, self.sources)
         } else {

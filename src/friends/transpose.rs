@@ -1,18 +1,18 @@
 //! Rows of letters to columns of bits, validated on the way.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64};
+use fearless_simd::{u8x32, u8x64, u32x8, u32x16};
 
 use super::alphabet::LETTERS;
-use super::bands::{HALF, bands_to_words, transpose_bits};
+use super::bands::{HALF, bands_to_words, join_nibbles, transpose_bits, transpose_nibbles};
 use super::spots::Written;
-use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, lookup32, prefetch};
+use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, is_one_register, lookup32, prefetch};
 
 /// The bytes past a board's last column that [`transpose`] may overwrite.
 pub(super) const OVERRUN: usize = 8 * HALF;
 
 /// Writes the board's columns to the start of `planes`, where plane `k` takes bit `k` of each cell's code.
-/// A code is a letter's distance from A, or its entry in `codes`, where a top bit refuses the letter.
+/// A code is a letter's distance from A, or its entry in `codes`, where all ones refuse the letter.
 /// Returns whether the cells and the gaps are valid.
 #[inline(always)]
 pub(super) fn transpose<S: Simd, V: Lanes<S>, const DEPTH: usize>(
@@ -51,34 +51,88 @@ fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         stride,
         at: floor,
         origin: origin.combine(origin),
-        codes,
+        codes: match codes {
+            Some(codes) if DEPTH < 4 => Some(codes & 15),
+            codes => codes,
+        },
         farthest: zero,
-        code_bits: zero,
     };
     // No gap follows the floor.
     let is_in_floor = is_cell.combine(if V::WORD == 1 { is_cell } else { !zero.split().0 });
-    let first = rows.bands::<V>(is_in_floor);
-    let second = if V::WORD > 2 { rows.bands::<V>(!zero) } else { first };
-    let (third, fourth) =
-        if V::WORD > 4 { (rows.bands::<V>(!zero), rows.bands::<V>(!zero)) } else { (first, first) };
+    let first = rows.bands::<V, DEPTH>(is_in_floor);
+    let second = if V::WORD > 2 { rows.bands::<V, DEPTH>(!zero) } else { first };
+    let (third, fourth) = if V::WORD > 4 {
+        (rows.bands::<V, DEPTH>(!zero), rows.bands::<V, DEPTH>(!zero))
+    } else {
+        (first, first)
+    };
 
-    // The top band overlaps the one below, so its new rows are moved down:
-    //   bands   k j i h g f e d | h g f e d c b a   ->   . . . . . k j i | h g f e d c b a
-    let under_top = (1 << ((height - 1) / 8 * 8)) - 1;
-    let (in_top, under_top) = (V::fill(simd, first_bits(height) - under_top), V::fill(simd, under_top));
-    let overlap = height.wrapping_neg() as u32 % 8;
+    let mut bands = [first, second, third, fourth];
+    let vectors = V::WORD.div_ceil(2);
+    // Only a refused letter has a bit in the plane above the last.
+    let mut refused = zero;
+    if codes.is_some() {
+        for planes in &bands[..vectors] {
+            refused |= planes[DEPTH];
+        }
+    }
+    // The lower half of a word is always full.
+    for (vector, planes) in bands[..vectors].iter_mut().enumerate().skip(V::WORD / 4) {
+        let trim = Trim::new::<V>(simd, height, 2 * vector);
+        for plane in &mut planes[..DEPTH] {
+            *plane = trim.apply::<V>(*plane);
+        }
+    }
     for (bit, plane) in planes.iter_mut().enumerate() {
-        let words = bands_to_words::<S, V>([first[bit], second[bit], third[bit], fourth[bit]]);
-        let room = &mut plane[left * V::WORD..][..V::WORD.div_ceil(2) * VECTOR];
-        for (vector, into) in room.chunks_exact_mut(VECTOR).enumerate() {
-            let words = V::from_bytes(words[vector]);
-            (if V::WORD == 1 { words & in_top } else { (words >> overlap) & in_top | words & under_top })
-                .write(into);
+        let words = bands_to_words::<S, V>([bands[0][bit], bands[1][bit], bands[2][bit], bands[3][bit]]);
+        let room = &mut plane[left * V::WORD..][..vectors * VECTOR];
+        for (words, into) in words.iter().zip(room.chunks_exact_mut(VECTOR)) {
+            words.write(into);
         }
     }
     let limit = (is_cell & (LETTERS - 1)) | !is_checked;
-    let refused = rows.code_bits & is_cell.combine(is_cell) & 0x80;
-    (rows.farthest.saturating_sub(limit.combine(limit)) | refused).simd_eq(0).all_true()
+    (rows.farthest.saturating_sub(limit.combine(limit)) | refused & is_cell.combine(is_cell))
+        .simd_eq(0)
+        .all_true()
+}
+
+/// Cuts two bands down to the rows that a board has. Its top band overlaps the one below, so the new
+/// rows are moved down:
+///
+/// ```text
+/// k j i h g f e d | h g f e d c b a   ->   . . . . . k j i | h g f e d c b a
+/// ```
+struct Trim<S: Simd> {
+    overlaps: [u32; 2],
+    kept: u8x64<S>,
+}
+
+impl<S: Simd> Trim<S> {
+    #[inline(always)]
+    fn new<V: Lanes<S>>(simd: S, height: usize, first_band: usize) -> Self {
+        let [lower, upper] = ((first_bits(height) >> (8 * first_band)) as u16).to_le_bytes();
+        let lower = if V::WORD == 2 { u8::MAX } else { lower };
+        Self {
+            overlaps: [lower.leading_zeros(), upper.leading_zeros()],
+            kept: u8x32::splat(simd, lower).combine(u8x32::splat(simd, upper)),
+        }
+    }
+
+    #[inline(always)]
+    fn apply<V: Lanes<S>>(&self, bands: u8x64<S>) -> u8x64<S> {
+        // A low board repeats its top row instead.
+        if V::WORD == 1 {
+            return bands & self.kept;
+        }
+        let (simd, bands): (_, u32x16<S>) = (bands.token(), bands.bitcast());
+        let moved = if is_one_register::<S>() {
+            bands >> u32x8::splat(simd, self.overlaps[0]).combine(u32x8::splat(simd, self.overlaps[1]))
+        } else {
+            let (lower, upper) = bands.split();
+            (lower >> self.overlaps[0]).combine(upper >> self.overlaps[1])
+        };
+        moved.to_bytes() & self.kept
+    }
 }
 
 /// Rows from the floor up, eight at a time.
@@ -92,9 +146,8 @@ struct Climb<'a, S: Simd> {
     /// The letter A in the board's columns, and the first row's gap after them.
     origin: u8x64<S>,
     codes: Option<u8x32<S>>,
-    /// In each column, the largest distance from the origin, and the bits of all codes.
+    /// In each column, the largest distance from the origin.
     farthest: u8x64<S>,
-    code_bits: u8x64<S>,
 }
 
 impl<S: Simd> Climb<'_, S> {
@@ -121,21 +174,29 @@ impl<S: Simd> Climb<'_, S> {
 
     /// The next two bands in each plane, or the only one twice.
     #[inline(always)]
-    fn bands<V: Lanes<S>>(&mut self, is_in_lowest: u8x64<S>) -> [u8x64<S>; 8] {
+    fn bands<V: Lanes<S>, const DEPTH: usize>(&mut self, is_in_lowest: u8x64<S>) -> [u8x64<S>; 8] {
         let lower = self.eight_rows::<V>();
         let upper = if V::WORD > 1 { self.eight_rows::<V>() } else { lower };
-        let mut codes = [self.origin; 8];
+        let (mut rows, everywhere) = ([self.origin; 8], u8x64::splat(self.origin.token(), u8::MAX));
         for row in 0..8 {
-            let distances = lower[row].combine(upper[row]) - self.origin;
-            codes[row] = match self.codes {
-                Some(table) => lookup32(table, distances),
-                None => distances,
-            };
-            self.farthest = self.farthest.max(if row == 0 { distances & is_in_lowest } else { distances });
-            if self.codes.is_some() {
-                self.code_bits |= codes[row];
-            }
+            rows[row] = lower[row].combine(upper[row]);
         }
-        transpose_bits(codes)
+        // A loop would be too long to unroll.
+        self.code_pair::<DEPTH>(&mut rows, 0, is_in_lowest);
+        self.code_pair::<DEPTH>(&mut rows, 1, everywhere);
+        self.code_pair::<DEPTH>(&mut rows, 2, everywhere);
+        self.code_pair::<DEPTH>(&mut rows, 3, everywhere);
+        if DEPTH < 4 { transpose_nibbles(rows) } else { transpose_bits(rows) }
+    }
+
+    /// Codes a row and the one four above. Short codes are joined at once, or registers would run out.
+    #[inline(always)]
+    fn code_pair<const DEPTH: usize>(&mut self, rows: &mut [u8x64<S>; 8], row: usize, is_in_low: u8x64<S>) {
+        let (mut low, mut high) = (rows[row] - self.origin, rows[row + 4] - self.origin);
+        self.farthest = self.farthest.max(high).max(low & is_in_low);
+        if let Some(table) = self.codes {
+            (low, high) = (lookup32(table, low), lookup32(table, high));
+        }
+        (rows[row], rows[row + 4]) = (if DEPTH < 4 { join_nibbles(low, high) } else { low }, high);
     }
 }

@@ -1,9 +1,9 @@
 //! Vectors of bitboard words, so that a kernel is written once for all four word widths.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32, u32x16, u64x8};
+use fearless_simd::{f32x16, i32x16, u8x64, u16x32, u32x16, u64x8};
 
-use super::{VECTOR, bytes};
+use super::{VECTOR, bytes, is_one_register};
 
 /// A vector of 8, 16, 32 or 64-bit words.
 pub(crate) trait Lanes<S: Simd>: SimdInt<S, ByteVector = u8x64<S>> {
@@ -47,6 +47,19 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, ByteVector = u8x64<S>> {
     #[inline(always)]
     fn shr_loosely(self, bits: u32) -> Self {
         if Self::WORD == 1 { (self.bitcast::<u16x32<S>>() >> bits).bitcast() } else { self >> bits }
+    }
+
+    /// The length of the one run of set bits in each word, which must not reach the top bit. `from_run_up`
+    /// is the run with all the bits above it.
+    #[inline(always)]
+    fn run_length(self, from_run_up: Self) -> Self {
+        if Self::WORD != 4 || is_one_register::<S>() || !cfg!(target_arch = "x86_64") {
+            return self.count_ones();
+        }
+        // AVX2 cannot count bits, but these are negated powers of two, whose floats differ only in the exponent.
+        let start: f32x16<S> = from_run_up.bitcast::<i32x16<S>>().to_float();
+        let end: f32x16<S> = (from_run_up ^ self).bitcast::<i32x16<S>>().to_float();
+        ((end.to_bits() - start.to_bits()) >> (f32::MANTISSA_DIGITS - 1) & 31).bitcast()
     }
 
     /// Whether the processor can shift each of these words by a distance of its own.

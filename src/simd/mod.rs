@@ -11,8 +11,8 @@ mod lanes;
 pub(crate) use backend::dispatch;
 pub use backend::{Backend, BackendError};
 pub(crate) use bytes::{
-    compress_into, find_byte, first_bits, first_bytes, has_byte_shuffle, is_one_register, load, lookup32,
-    lookup64, nth_set_bit, prefetch,
+    compress_into, find_byte, first_bits, first_bytes, has_bit_select, has_byte_shuffle, is_one_register,
+    load, lookup16, lookup32, lookup64, nonzero_pairs, nth_set_bit, prefetch, zip_halves,
 };
 pub(crate) use lanes::{Lanes, with_lanes};
 

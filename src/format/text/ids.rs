@@ -11,7 +11,7 @@ use fearless_simd::u8x64;
 use crate::MAX_SIDE;
 use crate::blocks;
 use crate::format::Reader;
-use crate::format::numbers::{DIGIT_BIT, Numbers};
+use crate::format::numbers::Numbers;
 use crate::format::tokens::ROW_END;
 use crate::format::window::Window;
 use crate::grid::{Grid, Size};
@@ -140,20 +140,18 @@ impl Stream {
             &after_blanks
         };
         let vectors = range.len().min(PIECE) / VECTOR;
-        let [mut foreign, mut largest, mut long] = [u8x64::splat(simd, 0); 3];
+        let [mut foreign, mut largest] = [u8x64::splat(simd, 0); 2];
         let mut count = 0;
         for vector in 0..vectors {
             let window = text[vector * VECTOR..].first_chunk()?;
             prefetch(simd, ahead, vector * pace);
             let numbers = Numbers::of(simd, window);
             foreign |= numbers.foreign_bytes();
-            largest = numbers.is_digit.select(largest.max(numbers.tokens), largest);
-            long |= numbers.common_bits;
+            largest = largest.max(numbers.sizes());
             count +=
                 compress_into(numbers.tokens, numbers.last_digits_and_line_ends(), &mut out[count % PIECE..]);
         }
-        // Four digits in a row all have the digit bit.
-        let is_usual = (foreign | long & DIGIT_BIT).simd_eq(0) & largest.simd_ne(ROW_END);
+        let is_usual = foreign.simd_eq(0) & largest.simd_ne(ROW_END);
         // Whether the last byte ends a token depends on the next.
         (vectors > 0 && is_usual.all_true() && text[vectors * VECTOR + 2].is_ascii()).then_some(())?;
         self.len += count;

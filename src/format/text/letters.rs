@@ -120,10 +120,8 @@ fn repeat<S: Simd>(
 ) -> usize {
     const WIDTH: usize = 16;
     let (Some((first, rest)), ..=WIDTH) = (spots.split_first_mut(), joint.len()) else { return 1 };
-    let [gap_mask, joint_mask] = [gap.len(), joint.len()].map(
-        #[inline(always)]
-        |len| first_bytes(simd, len).split().0.split().0,
-    );
+    let gap_mask = first_bytes(simd, gap.len()).split().0.split().0;
+    let joint_mask = first_bytes(simd, joint.len()).split().0.split().0;
     // Narrow offsets cannot overflow, so one check covers a board and its slack.
     let (text, apart) = (&text[gap.start..], usize::from((joint.start - gap.start) as u16));
     let (gap, joint) =
