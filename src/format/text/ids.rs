@@ -141,16 +141,18 @@ impl Stream {
         };
         let vectors = range.len().min(PIECE) / VECTOR;
         let [mut foreign, mut largest] = [u8x64::splat(simd, 0); 2];
-        let mut count = 0;
+        let (mut count, mut tokens, mut keep) = (0, foreign, 0);
         for vector in 0..vectors {
             let window = text[vector * VECTOR..].first_chunk()?;
             prefetch(simd, ahead, vector * pace);
             let numbers = Numbers::of(simd, window);
             foreign |= numbers.foreign_bytes();
             largest = largest.max(numbers.sizes());
-            count +=
-                compress_into(numbers.tokens, numbers.last_digits_and_line_ends(), &mut out[count % PIECE..]);
+            // Compressing a vector late lets its mask arrive first.
+            count += compress_into(tokens, keep, &mut out[count % PIECE..]);
+            (tokens, keep) = (numbers.tokens, numbers.last_digits_and_line_ends());
         }
+        count += compress_into(tokens, keep, &mut out[count % PIECE..]);
         let is_usual = foreign.simd_eq(0) & largest.simd_ne(ROW_END);
         // Whether the last byte ends a token depends on the next.
         (vectors > 0 && is_usual.all_true() && text[vectors * VECTOR + 2].is_ascii()).then_some(())?;
