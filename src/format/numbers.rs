@@ -58,19 +58,22 @@ impl<S: Simd> Numbers<S> {
     /// A digit of every number of 255 and up and, unless they are allowed, every leading zero.
     #[inline(always)]
     pub(super) fn unusual(&self, allows_leading_zeros: bool) -> u64 {
-        let least_start = u8::from(!allows_leading_zeros);
-        // Another digit after a value of 100 makes at least 1,000. A start that is too small wraps round.
-        let as_start = (self.tokens - least_start).saturating_add(u8::MAX - 100 + least_start);
-        (self.is_followed_by_digit().select(as_start, self.tokens).simd_eq(ROW_END) & self.is_digit)
-            .to_bitmask()
+        let magnitudes = self.magnitudes(self.is_followed_by_digit(), u8::from(!allows_leading_zeros));
+        (magnitudes.simd_eq(ROW_END) & self.is_digit).to_bitmask()
     }
 
     /// For plain text: [`ROW_END`] at a digit of every number of 255 and up, and less everywhere else.
     #[inline(always)]
-    pub(super) fn sizes(&self) -> u8x64<S> {
-        let zero = u8x64::splat(self.text.token(), 0);
-        let as_start = is_past_blanks(self.next).select(zero + (u8::MAX - 100), zero);
-        self.is_digit.select(self.tokens.saturating_add(as_start), zero)
+    pub(super) fn plain_magnitudes(&self) -> u8x64<S> {
+        self.is_digit
+            .select(self.magnitudes(is_past_blanks(self.next), 0), u8x64::splat(self.text.token(), 0))
+    }
+
+    /// The tokens, with [`ROW_END`] where a number `goes_on` from a value below `least_start` or above 99.
+    #[inline(always)]
+    fn magnitudes(&self, goes_on: mask8x64<S>, least_start: u8) -> u8x64<S> {
+        // Another digit after a value of 100 makes at least 1,000. A start that is too small wraps round.
+        goes_on.select((self.tokens - least_start).saturating_add(u8::MAX - 100 + least_start), self.tokens)
     }
 
     /// Where the text has this byte.
@@ -101,7 +104,7 @@ impl<S: Simd> Numbers<S> {
             return expected ^ text;
         }
         if has_byte_shuffle(text.token()) {
-            // Each of these stands at its own low four bits.
+            // Each of these stands at its own low four bits, which a comma shares with a form feed.
             let expected = lookup16((*b"         \t\n\x0B,\r  ").simd_into(text.token()), text);
             return self.is_digit.select(u8x64::splat(text.token(), 0), expected ^ text);
         }

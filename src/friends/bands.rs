@@ -1,9 +1,9 @@
-//! The shuffles between rows and columns. A *band* is eight rows, and so one byte of each column.
+//! Turning rows into columns, a bit at a time. A *band* is eight rows, and so one byte of each column.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
-use crate::simd::{Lanes, VECTOR, has_bit_select, zip_halves};
+use crate::simd::{Lanes, VECTOR, has_bit_select};
 
 /// The columns handled at once. A vector holds that much of two rows, or of two bands.
 pub(super) const HALF: usize = VECTOR / 2;
@@ -52,33 +52,4 @@ fn exchange<S: Simd>(rows: &mut [u8x64<S>; 8], firsts: [usize; 4], distance: usi
         };
         (rows[first], rows[first + distance]) = (a.to_bytes(), b.to_bytes());
     }
-}
-
-/// Gathers each column's bytes into a word, with one perfect shuffle for each doubling of the word.
-///
-/// ```text
-/// a0 b0 c0 | a1 b1 c1  ->  a0 a1 | b0 b1 | c0 c1
-/// ```
-#[inline(always)]
-pub(super) fn bands_to_words<S: Simd, V: Lanes<S>>(bands: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
-    zip_halves(bands, V::WORD)
-}
-
-/// The inverse of [`bands_to_words`].
-#[inline(always)]
-pub(super) fn words_to_bands<S: Simd, V: Lanes<S>>(mut words: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
-    if V::WORD == 2 {
-        let (first, second) = words[0].split();
-        let (lower, upper) = first.deinterleave(second);
-        words[0] = lower.combine(upper);
-        return words;
-    }
-    let pairs = V::WORD / 4;
-    for _ in 0..V::WORD.ilog2() {
-        let before = words;
-        for pair in 0..pairs {
-            (words[pair], words[pairs + pair]) = before[2 * pair].deinterleave(before[2 * pair + 1]);
-        }
-    }
-    words
 }

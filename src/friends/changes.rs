@@ -10,7 +10,8 @@ use crate::simd::{Lanes, first_bits, is_one_register, nonzero_pairs, with_lanes}
 pub(super) struct Changes([u8; SLOTS * 8]);
 
 impl Changes {
-    /// The bytes in a slot's note.
+    /// The bytes in a slot's note. It has a bit for each column or, where that takes longer, for each pair
+    /// of bytes. Two columns that share a bit only wake a slot in vain.
     #[inline(always)]
     fn width<S: Simd, V: Lanes<S>>() -> usize {
         if is_one_register::<S>() { V::LEN / 8 } else { 4 }

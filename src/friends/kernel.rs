@@ -89,10 +89,17 @@ pub(super) fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         gap.close(V::read(simd, &plane[at..]), V::shr_loosely).write(&mut plane[at..]);
     }
     gap.close_solid(V::read(simd, &stage.occupied[at..])).write(&mut stage.occupied[at..]);
-    // Where the whole run goes, no doomed cell stays in place, and the answer need not wait for the shift.
-    let others = if V::has_lane_shifts(simd) { doomed ^ gap.run } else { gap.close(doomed, V::shr) };
-    (if V::has_lane_shifts(simd) { others >> gap.height } else { others }).write(&mut stage.doomed[at..]);
-    others.simd_ne(V::fill(simd, 0)).any_true()
+    let left = if V::has_lane_shifts(simd) {
+        // The whole run goes, so the answer need not wait for the shift.
+        let above = doomed ^ gap.run;
+        (above >> gap.height).write(&mut stage.doomed[at..]);
+        above
+    } else {
+        let left = gap.close(doomed, V::shr);
+        left.write(&mut stage.doomed[at..]);
+        left
+    };
+    left.simd_ne(V::fill(simd, 0)).any_true()
 }
 
 /// In each column, the cells that one step of gravity removes.

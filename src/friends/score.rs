@@ -67,19 +67,22 @@ impl Stage {
     #[inline(always)]
     fn sum_tiles<S: Simd>(&mut self, simd: S, len: usize) {
         let (zero, mut total) = (u64x8::splat(simd, 0), 0_u64);
-        let in_order = u8x64::from_fn(simd, |byte| (byte / 2 % 8 * 8 + byte / 16 * 2 + byte % 2) as u8);
-        let quartets = self.occupied.as_chunks::<{ 4 * VECTOR }>().0.iter();
-        let quartets = quartets.zip(self.tiles_before.as_chunks_mut::<VECTOR>().0);
-        for (occupied, tiles_before) in quartets.take(len / (4 * VECTOR) + 1) {
-            if !is_one_register::<S>() {
+        let occupied = &self.occupied.as_chunks::<{ 4 * VECTOR }>().0[..=len.min(CAPACITY) / (4 * VECTOR)];
+        let quartets = occupied.iter().zip(self.tiles_before.as_chunks_mut::<VECTOR>().0);
+        // Only the widest vectors count bits faster than words do.
+        if !is_one_register::<S>() {
+            for (occupied, tiles_before) in quartets {
                 for (&word, before) in occupied.as_chunks().0.iter().zip(tiles_before.as_chunks_mut().0) {
                     *before = (total as u16).to_le_bytes();
                     total += u64::from(u64::from_le_bytes(word).count_ones());
                 }
-                continue;
             }
-            // Four vectors are summed at once, each in sixteen bits of the lanes. Multiplying their totals
-            // adds each to those above it:   d | c | b | a   ->   a+b+c+d | a+b+c | a+b | a
+            return;
+        }
+        // Four vectors are summed at once, each in sixteen bits of the lanes. Multiplying their totals
+        // adds each to those above it:   d | c | b | a   ->   a+b+c+d | a+b+c | a+b | a
+        let in_order = u8x64::from_fn(simd, |byte| (byte / 2 % 8 * 8 + byte / 16 * 2 + byte % 2) as u8);
+        for (occupied, tiles_before) in quartets {
             let mut tiles = zero;
             for vector in 0..4 {
                 tiles |= u64x8::read(simd, &occupied[vector * VECTOR..]).count_ones() << (16 * vector as u32);

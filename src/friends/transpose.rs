@@ -4,9 +4,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u8x64, u32x8, u32x16};
 
 use super::alphabet::LETTERS;
-use super::bands::{HALF, bands_to_words, join_nibbles, transpose_bits, transpose_nibbles};
+use super::bands::{HALF, join_nibbles, transpose_bits, transpose_nibbles};
 use super::spots::Written;
-use crate::simd::{Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, is_one_register, lookup32, prefetch};
+use crate::simd::{
+    Lanes, READ_AHEAD, VECTOR, first_bits, first_bytes, is_one_register, lookup32, prefetch, zip_halves,
+};
 
 /// The bytes past a board's last column that [`transpose`] may overwrite.
 pub(super) const OVERRUN: usize = 8 * HALF;
@@ -51,6 +53,7 @@ fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         stride,
         at: floor,
         origin: origin.combine(origin),
+        // Short codes are joined in pairs, so a refusal must fit four bits too.
         codes: match codes {
             Some(codes) if DEPTH < 4 => Some(codes & 15),
             codes => codes,
@@ -68,71 +71,61 @@ fn transpose_half<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     };
 
     let mut bands = [first, second, third, fourth];
-    let vectors = V::WORD.div_ceil(2);
     // Only a refused letter has a bit in the plane above the last.
     let mut refused = zero;
-    if codes.is_some() {
-        for planes in &bands[..vectors] {
-            refused |= planes[DEPTH];
-        }
+    for planes in bands[..V::WORD.div_ceil(2)].iter().filter(|_| codes.is_some()) {
+        refused |= planes[DEPTH] & is_cell.combine(is_cell);
     }
+    write_columns::<S, V, DEPTH>(&mut bands, height, left, planes);
+    let limit = (is_cell & (LETTERS - 1)) | !is_checked;
+    (rows.farthest.saturating_sub(limit.combine(limit)) | refused).simd_eq(0).all_true()
+}
+
+/// Joins each plane's bands into words, and stores those from column `left` on.
+#[inline(always)]
+fn write_columns<S: Simd, V: Lanes<S>, const DEPTH: usize>(
+    bands: &mut [[u8x64<S>; 8]; 4],
+    height: usize,
+    left: usize,
+    planes: &mut [&mut [u8]; DEPTH],
+) {
+    let vectors = V::WORD.div_ceil(2);
     // The lower half of a word is always full.
     for (vector, planes) in bands[..vectors].iter_mut().enumerate().skip(V::WORD / 4) {
-        let trim = Trim::new::<V>(simd, height, 2 * vector);
         for plane in &mut planes[..DEPTH] {
-            *plane = trim.apply::<V>(*plane);
+            *plane = trim::<S, V>(*plane, (first_bits(height) >> (16 * vector)) as u16);
         }
     }
     for (bit, plane) in planes.iter_mut().enumerate() {
-        let words = bands_to_words::<S, V>([bands[0][bit], bands[1][bit], bands[2][bit], bands[3][bit]]);
-        let room = &mut plane[left * V::WORD..][..vectors * VECTOR];
-        for (words, into) in words.iter().zip(room.chunks_exact_mut(VECTOR)) {
+        let words = zip_halves([bands[0][bit], bands[1][bit], bands[2][bit], bands[3][bit]], V::WORD);
+        for (words, into) in
+            words.iter().zip(plane[left * V::WORD..][..vectors * VECTOR].chunks_exact_mut(VECTOR))
+        {
             words.write(into);
         }
     }
-    let limit = (is_cell & (LETTERS - 1)) | !is_checked;
-    (rows.farthest.saturating_sub(limit.combine(limit)) | refused & is_cell.combine(is_cell))
-        .simd_eq(0)
-        .all_true()
 }
 
-/// Cuts two bands down to the rows that a board has. Its top band overlaps the one below, so the new
-/// rows are moved down:
+/// Cuts two bands down to the `rows` that a board has in them. Its top band overlaps the one below, so
+/// the new rows are moved down:
 ///
 /// ```text
 /// k j i h g f e d | h g f e d c b a   ->   . . . . . k j i | h g f e d c b a
 /// ```
-struct Trim<S: Simd> {
-    overlaps: [u32; 2],
-    kept: u8x64<S>,
-}
-
-impl<S: Simd> Trim<S> {
-    #[inline(always)]
-    fn new<V: Lanes<S>>(simd: S, height: usize, first_band: usize) -> Self {
-        let [lower, upper] = ((first_bits(height) >> (8 * first_band)) as u16).to_le_bytes();
-        let lower = if V::WORD == 2 { u8::MAX } else { lower };
-        Self {
-            overlaps: [lower.leading_zeros(), upper.leading_zeros()],
-            kept: u8x32::splat(simd, lower).combine(u8x32::splat(simd, upper)),
-        }
-    }
-
-    #[inline(always)]
-    fn apply<V: Lanes<S>>(&self, bands: u8x64<S>) -> u8x64<S> {
+#[inline(always)]
+fn trim<S: Simd, V: Lanes<S>>(bands: u8x64<S>, rows: u16) -> u8x64<S> {
+    let (simd, words, [lower, upper]) = (bands.token(), bands.bitcast::<u32x16<S>>(), rows.to_le_bytes());
+    let lower = if V::WORD == 2 { u8::MAX } else { lower };
+    let overlaps = [lower.leading_zeros(), upper.leading_zeros()];
+    let moved = if V::WORD == 1 {
         // A low board repeats its top row instead.
-        if V::WORD == 1 {
-            return bands & self.kept;
-        }
-        let (simd, bands): (_, u32x16<S>) = (bands.token(), bands.bitcast());
-        let moved = if is_one_register::<S>() {
-            bands >> u32x8::splat(simd, self.overlaps[0]).combine(u32x8::splat(simd, self.overlaps[1]))
-        } else {
-            let (lower, upper) = bands.split();
-            (lower >> self.overlaps[0]).combine(upper >> self.overlaps[1])
-        };
-        moved.to_bytes() & self.kept
-    }
+        words
+    } else if is_one_register::<S>() {
+        words >> u32x8::splat(simd, overlaps[0]).combine(u32x8::splat(simd, overlaps[1]))
+    } else {
+        (words.split().0 >> overlaps[0]).combine(words.split().1 >> overlaps[1])
+    };
+    moved.to_bytes() & u8x32::splat(simd, lower).combine(u8x32::splat(simd, upper))
 }
 
 /// Rows from the floor up, eight at a time.

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u8x64};
 
-use super::bands::{HALF, transpose_bits, words_to_bands};
-use crate::simd::{Lanes, VECTOR, load, lookup32};
+use super::bands::{HALF, transpose_bits};
+use crate::simd::{Lanes, VECTOR, load, lookup32, unzip_halves};
 use crate::strip::MAX_DEPTH;
 
 /// Draws the `cols` columns at `at` in `planes`, each code as its letter.
@@ -25,7 +25,7 @@ pub(super) fn untranspose<S: Simd, V: Lanes<S>>(
                 *words =
                     load_or_pad(simd, plane.get(at + left * V::WORD + vector * VECTOR..).unwrap_or_default());
             }
-            *bands = words_to_bands::<S, V>(*bands);
+            *bands = unzip_halves(*bands, V::WORD);
         }
         for (vector, rows) in rows.rchunks_mut(16).take(vectors).enumerate() {
             let mut bits = [u8x64::splat(simd, 0); 8];

@@ -147,7 +147,7 @@ impl Stream {
             prefetch(simd, ahead, vector * pace);
             let numbers = Numbers::of(simd, window);
             foreign |= numbers.foreign_bytes();
-            largest = largest.max(numbers.sizes());
+            largest = largest.max(numbers.plain_magnitudes());
             // Compressing a vector late lets its mask arrive first.
             count += compress_into(tokens, keep, &mut out[count % PIECE..]);
             (tokens, keep) = (numbers.tokens, numbers.last_digits_and_line_ends());
