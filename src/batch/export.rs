@@ -6,6 +6,7 @@ use super::feed::Feed;
 use super::formatter::{Content, Formatter};
 use super::scan::{OnInvalid, Scan};
 use super::writer::Writer;
+use crate::format::jsonl::Key;
 use crate::{Error, Format, Input, InvalidBoard, Job, Output, Result, Summary};
 
 /// What [`Job::solve`] writes, and where.
@@ -63,6 +64,12 @@ impl<'a> Convert<'a> {
     pub fn drop_field(mut self, name: impl Into<String>) -> Self {
         self.0.dropped.push(name.into());
         self
+    }
+
+    /// Whether a field of this name can be left out. The board and its sizes cannot.
+    #[must_use]
+    pub fn can_drop(name: &str) -> bool {
+        !Key::of(name).is_some_and(Key::is_of_board)
     }
 
     /// Also writes each board's `answer` on a line of its own, blank where it has none.

@@ -5,6 +5,7 @@
 
 use std::sync::Mutex;
 
+use super::pipeline::lock;
 use super::stage::{Origin, Stage};
 use crate::format::fields::{Fields, Selection};
 use crate::puzzle::with_puzzle;
@@ -143,6 +144,6 @@ impl<T: Stage> Product for Routed<'_, '_, T> {
     }
 
     fn deliver(&mut self, origin: Origin<'_>) -> Result<(), Halt> {
-        self.route.consume.lock().expect("a panic ends the job")(origin, &mut self.product)
+        lock(&self.route.consume)(origin, &mut self.product)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use bitfall::{Format, Output};
+use bitfall::{Convert, Format, Output};
 use clap::{Args, ValueEnum};
 
 use super::Failure;
@@ -133,10 +133,9 @@ impl DropOptions {
 }
 
 fn droppable(names: &str) -> Result<String, &'static str> {
-    let is_board = |name: &str| ["board", "m", "n"].iter().any(|part| part.eq_ignore_ascii_case(name));
-    if names.split(',').map(str::trim).any(is_board) {
-        Err("a board and its sizes cannot be dropped")
-    } else {
+    if names.split(',').map(str::trim).all(Convert::can_drop) {
         Ok(names.into())
+    } else {
+        Err("a board and its sizes cannot be dropped")
     }
 }

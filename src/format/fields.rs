@@ -20,7 +20,7 @@ pub(crate) enum Field {
 impl Field {
     pub(crate) const ALL: [Self; 3] = [Self::Id, Self::Answer, Self::Rounds];
 
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         ["id", "answer", "rounds"][self as usize]
     }
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use super::VerifyError;
 use super::claim::is_rival;
 use crate::batch::scan::OnInvalid;
-use crate::format::fields::{Claims, Fate, Selection};
+use crate::format::fields::{Claims, Fate, Field, Selection};
+use crate::format::jsonl::Key;
 use crate::{Input, InvalidBoard, Output};
 
 /// Where [`Job::verify`](crate::Job::verify) finds the claims, and how it reads them. By default each
@@ -83,15 +84,13 @@ impl<'a> Verify<'a> {
 
     /// The fields to read where the claims are.
     pub(super) fn selection(&self) -> Result<Selection, VerifyError> {
-        let is_one_of =
-            |name: &str, names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
         let (answer, claims) = match self.field.as_deref() {
             None => (Fate::Keep, Some(Claims::UnlessRivalled(is_rival))),
-            Some(name) if is_one_of(name, &["answer"]) => (Fate::Keep, None),
-            Some(name) if is_one_of(name, &["id", "m", "n", "board", "rounds"]) => {
-                return Err(VerifyError::Reserved(name.into()));
-            }
-            Some(name) => (Fate::Drop, Some(Claims::Named(name.into()))),
+            Some(name) => match Key::of(name) {
+                Some(Key::Field(Field::Answer)) => (Fate::Keep, None),
+                Some(_) => return Err(VerifyError::Reserved(name.into())),
+                None => (Fate::Drop, Some(Claims::Named(name.into()))),
+            },
         };
         Ok(Selection { known: [Fate::Keep, answer, Fate::Drop], claims, ..ids_and_lines() })
     }

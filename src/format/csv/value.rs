@@ -88,7 +88,11 @@ fn is_json(text: &str) -> bool {
 
 /// Text without the apostrophe that keeps a spreadsheet from running it as a formula.
 pub(super) fn unguarded(text: &str) -> &str {
-    let is_formula =
-        |text: &&str| text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']);
-    text.strip_prefix('\'').filter(is_formula).unwrap_or(text)
+    text.strip_prefix('\'').filter(|text| needs_guard(text.as_bytes())).unwrap_or(text)
+}
+
+/// Whether text starts as a formula does. Apostrophes before that get one more too, so that a reader can
+/// always take one away.
+pub(super) fn needs_guard(text: &[u8]) -> bool {
+    matches!(text.iter().find(|&&byte| byte != b'\''), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
 }

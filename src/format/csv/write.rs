@@ -1,9 +1,10 @@
 //! The writer of CSV and TSV.
 
+use super::value::needs_guard;
 use crate::buffer::Buffer;
 use crate::format::fields::Value;
-use crate::format::jsonl::write_rows;
-use crate::format::table::{Heading, Schema, Table, unquote};
+use crate::format::jsonl::{unquote, write_rows};
+use crate::format::table::{Heading, Schema, Table};
 use crate::simd::dispatch;
 
 pub(crate) fn write_header(schema: &Schema, delimiter: u8, out: &mut Buffer) {
@@ -58,12 +59,9 @@ fn write_value(value: Value<'_>, out: &mut Buffer) {
     }
 }
 
-/// Writes a string so that a spreadsheet takes it for text. Apostrophes that were there already get
-/// one more too, so that a reader can always take one away.
+/// Writes a string so that a spreadsheet takes it for text.
 pub(crate) fn write_text(text: &[u8], out: &mut Buffer) {
-    let first = text.iter().find(|&&byte| byte != b'\'');
-    let is_formula = matches!(first, Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'));
-    write_cell(if is_formula { b"'" } else { b"" }, text, out);
+    write_cell(if needs_guard(text) { b"'" } else { b"" }, text, out);
 }
 
 /// Quotes a cell that any spreadsheet could split, whichever delimiter it expects, or could trim to less.

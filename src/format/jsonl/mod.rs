@@ -23,7 +23,7 @@ use crate::cause::MAX_NESTING;
 
 /// A key or a column that means something to bitfall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Key {
+pub(crate) enum Key {
     Board,
     /// `m` (0) or `n` (1).
     Side(usize),
@@ -35,9 +35,9 @@ impl Key {
         ("board", Self::Board),
         ("m", Self::Side(0)),
         ("n", Self::Side(1)),
-        ("id", Self::Field(Field::Id)),
-        ("answer", Self::Field(Field::Answer)),
-        ("rounds", Self::Field(Field::Rounds)),
+        (Field::Id.name(), Self::Field(Field::Id)),
+        (Field::Answer.name(), Self::Field(Field::Answer)),
+        (Field::Rounds.name(), Self::Field(Field::Rounds)),
     ];
 
     /// The key with this name in any letter case, and a bit of its own for spotting repeats.
@@ -45,6 +45,16 @@ impl Key {
     pub(super) fn named(name: &[u8]) -> Option<(Self, u8)> {
         let index = Self::ALL.iter().position(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name))?;
         Some((Self::ALL[index].1, 1 << index))
+    }
+
+    /// The key with this name in any letter case.
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        Self::named(name.as_bytes()).map(|(key, _)| key)
+    }
+
+    /// Whether it is the board or one of its sizes.
+    pub(crate) fn is_of_board(self) -> bool {
+        !matches!(self, Self::Field(_))
     }
 }
 
@@ -85,14 +95,19 @@ pub(super) fn compact(json: &[u8], out: &mut Vec<u8>) {
     }
 }
 
-/// The text of a JSON string. Any other value stays as it is.
-pub(crate) fn unquoted(json: &str) -> Cow<'_, str> {
-    match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(text) if !text.contains('\\') => text.into(),
-        // Half of a surrogate pair has no text, and stays escaped.
-        Some(text) => serde_json::from_str(json).map_or(text.into(), Cow::Owned),
-        None => json.into(),
+/// The text of a JSON string. Other JSON has none, nor has a string with half of a surrogate pair.
+pub(super) fn unquote(json: &[u8]) -> Option<Cow<'_, str>> {
+    let text = json.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
+    if memchr::memchr(b'\\', text).is_some() {
+        serde_json::from_slice(json).ok().map(Cow::Owned)
+    } else {
+        str::from_utf8(text).ok().map(Cow::Borrowed)
     }
+}
+
+/// Like [`unquote`], but what has no text stays as it is written between its quotes.
+pub(crate) fn unquoted(json: &str) -> Cow<'_, str> {
+    unquote(json.as_bytes()).unwrap_or_else(|| json.trim_matches('"').into())
 }
 
 /// The length of the string that starts `json`, with its quotes. One that is not closed ends with its line.

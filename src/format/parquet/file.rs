@@ -15,13 +15,12 @@ use super::guard::{CheckedPages, damage, guarded};
 use super::shape::{Depth, Member};
 use super::spell::Style;
 use crate::cause::{MAX_NESTING, MAX_RECORD};
-use crate::format::fields::{Fate, Field, Selection};
+use crate::format::fields::{Fate, Selection};
+use crate::format::jsonl::Key;
 use crate::{Backend, Error, PuzzleKind, Unheld};
 
 /// About how much a thread takes at a time, as decoded bytes.
 const CHUNK_BYTES: usize = 2 << 20;
-
-const BOARD_COLUMNS: [&str; 3] = ["board", "m", "n"];
 
 /// An open file, and the columns of it that a job needs.
 pub(crate) struct RowFile<R> {
@@ -66,14 +65,16 @@ impl<R: ChunkReader + 'static> RowFile<R> {
             let own: Vec<_> =
                 std::iter::from_fn(|| places.next_if(|&place| schema.get_column_root_idx(place) == index))
                     .collect();
-            let known = known_name(field.name());
-            let name = known.unwrap_or(field.name());
+            let known = Key::of(field.name());
+            let name =
+                &*if known.is_some() { field.name().to_ascii_lowercase() } else { field.name().into() };
             if known.is_none() {
                 let refused = |unheld| Error::Unheld { file: file.into(), line: None, unheld };
                 selection.check_rival(name.as_bytes()).map_err(refused)?;
             }
             let is_known = known.is_some() || selection.has_claims_in(name.as_bytes());
-            if !is_wanted(name, is_known, selection) || main != "board" && BOARD_COLUMNS.contains(&name) {
+            if !is_wanted(name, is_known, selection) || main != "board" && known.is_some_and(Key::is_of_board)
+            {
                 continue;
             }
             let mut next_column = columns.len();
@@ -180,18 +181,10 @@ fn rows_in(group: &RowGroupMetaData) -> usize {
     usize::try_from(group.num_rows()).unwrap_or(0)
 }
 
-/// A column's name as bitfall spells it, if it means something to bitfall.
-fn known_name(name: &str) -> Option<&'static str> {
-    BOARD_COLUMNS
-        .into_iter()
-        .chain(Field::ALL.map(Field::name))
-        .find(|known| known.eq_ignore_ascii_case(name))
-}
-
 /// Whether a column must be decoded. One that the output will refuse must, as it may hold only nulls.
 fn is_wanted(name: &str, is_known: bool, selection: &Selection) -> bool {
-    match Field::ALL.into_iter().find(|field| field.name() == name) {
-        Some(field) => selection.known[field as usize] != Fate::Drop,
-        None => is_known || selection.keeps_other(name.as_bytes()) != Ok(false),
+    match Key::of(name) {
+        Some(Key::Field(field)) => selection.known[field as usize] != Fate::Drop,
+        _ => is_known || selection.keeps_other(name.as_bytes()) != Ok(false),
     }
 }

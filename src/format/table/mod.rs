@@ -2,13 +2,13 @@
 
 mod schema;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use schema::Schema;
 pub(super) use schema::{Heading, Kind, Scalar};
 
 use super::fields::{Field, Fields, Value};
+use super::jsonl::unquote;
 use crate::buffer::Buffer;
 use crate::grid::{Canvas, Grid, Size};
 use crate::simd::dispatch;
@@ -181,15 +181,5 @@ impl Table {
             }
             None => Ok(()),
         }
-    }
-}
-
-/// The text of a JSON string. Other JSON has none, nor has a string with half of a surrogate pair.
-pub(super) fn unquote(json: &[u8]) -> Option<Cow<'_, str>> {
-    let text = json.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
-    if memchr::memchr(b'\\', text).is_some() {
-        serde_json::from_slice(json).ok().map(Cow::Owned)
-    } else {
-        str::from_utf8(text).ok().map(Cow::Borrowed)
     }
 }

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Table, unquote};
+use super::Table;
 use crate::PuzzleKind;
 use crate::format::fields::{Field, Value};
+use crate::format::jsonl::unquote;
 
 /// The columns of a CSV or Parquet file.
 #[derive(Debug)]
