@@ -91,6 +91,12 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// The same position, in an input that ends after at most `count` more lines.
+    pub(super) fn up_to(self, count: usize) -> Self {
+        let end = memchr::memchr_iter(self.line_end, self.allowance().0).nth(count - 1);
+        end.map_or(self, |end| Self { bytes: &self.bytes[..=self.at + end], is_last: true, ..self })
+    }
+
     /// Steps over `len` bytes, whatever lines they hold.
     pub(super) fn take(&mut self, len: usize) -> Line<'a> {
         let taken = Line { text: &self.rest()[..len], number: self.number };

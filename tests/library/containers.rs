@@ -195,6 +195,16 @@ fn csv_has_the_columns_that_the_records_have() {
 }
 
 #[test]
+fn any_name_of_a_column_reads_back() {
+    for name in ["1) note", "f(x", "time (ms)", "Time\\nin ms", "a\\\"b"] {
+        let record = format!("{{\"id\":7,\"board\":[[0]],\"answer\":0,\"{name}\":9}}\n");
+        for format in [Format::Csv, Format::Tsv] {
+            assert_eq!(text(trickle(text(stream(&record), format).as_bytes(), 3), Format::Jsonl), record);
+        }
+    }
+}
+
+#[test]
 fn csv_text_is_never_a_formula() {
     for (json, cell) in [
         ("=1+1", "'=1+1"),

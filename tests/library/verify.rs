@@ -109,6 +109,8 @@ fn claims_read_the_same_in_every_layout() {
         r#"[{"id":9.0,"answer":6},{"id":"7","answer":4},{"answer":0,"id":"\u0062"}]"#,
         "{\n \"id\": 9,\n \"answer\": 6\n}\n{\n \"id\": 7,\n \"answer\": 4\n}\n{\"id\":\"b\",\"answer\":0}",
         "Run 3;;\nID;note;Answer\n9;\"a;\nb\";6\n;;\nb;;0\n7;x;4\n",
+        "\"Case\nno\",id,answer,\"Time\nin ms\"\n1,9,6,1\n2,b,0,1\n3,7,4,1\n",
+        "answer,1) note\n4,a\n0,b\n6,c\n",
         "answer\tid\n6\t9\n0\tb\n4\t7",
         "| id | answer |\n|---|---|\n| b | 0 |\n| 7 | **4** |\n| 9 | 6 |\n",
     ] {

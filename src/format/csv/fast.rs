@@ -24,7 +24,7 @@ pub(in crate::format) fn read_fast<P: Puzzle>(
     header: &Header,
     window: &mut Window<'_>,
 ) {
-    if header.separator == PIPE || header.repeated.is_some() {
+    if header.separator == PIPE || header.fault.is_some() {
         return;
     }
     reader.note_lines(window.lines, 1);

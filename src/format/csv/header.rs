@@ -1,10 +1,17 @@
 //! The row that names a table's columns.
 
-use super::split::{Cell, PIPE, cells, list_len};
+use super::split::{Cell, PIPE, cells, next_record};
 use super::value::unguarded;
 use crate::format::fields::Field;
 use crate::format::jsonl::Key;
-use crate::format::lines::{Line, Lines, Stop};
+use crate::format::lines::{Lines, Stop};
+use crate::format::pasted::notes;
+
+/// Of two that give as many columns, the later is taken.
+const SEPARATORS: [u8; 4] = [PIPE, b'\t', b';', b','];
+
+/// The most lines in a header. A quote that a title leaves open is followed no further.
+const MAX_LINES: usize = 100;
 
 /// A table's separator and columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,8 +20,10 @@ pub(in crate::format) struct Header {
     pub(super) columns: Vec<Column>,
     /// The place of the boards among the columns.
     pub(super) board: Option<usize>,
-    /// A name that means something to bitfall and stands over two columns.
-    pub(super) repeated: Option<String>,
+    /// Why no row under it can be read.
+    pub(super) fault: Option<String>,
+    /// Whether a name outside quotes has half a pair of parentheses, as a piece of a call does.
+    pub(super) may_be_code: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,29 +35,65 @@ pub(super) struct Column {
 }
 
 impl Header {
-    /// Reads a line as a header, if some separator gives it a column that is `wanted`.
-    pub(in crate::format) fn read(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Self> {
-        let split = |separator| {
-            let name = |cell: Cell<'_>| unguarded(&String::from_utf8_lossy(&cell.text())).trim().to_owned();
-            let names: Vec<String> =
-                cells(line, separator, None).map(|cell| cell.ok().map(name)).collect::<Option<_>>()?;
-            // The arguments of a call are no header.
-            let is_code = names.iter().any(|name| name.contains('(') != name.contains(')'));
-            (!is_code && names.iter().any(|name| wanted(name))).then_some((separator, names))
-        };
-        let splits = [PIPE, b'\t', b';', b','].into_iter().filter_map(split);
-        splits.max_by_key(|(_, names)| names.len()).map(|(separator, names)| Self::new(separator, names))
+    /// Reads the record at `lines` as a header, if some separator gives it a column that is `wanted`.
+    /// Also returns the position after it.
+    pub(in crate::format) fn read(
+        mut lines: Lines<'_>,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Option<(Self, Lines<'_>)>, Stop> {
+        // A board that is piped in must not wait for a quote beside it to be closed.
+        let holds_board = notes::holds_board({ lines }.any_line(lines.at)?.text);
+        let head = lines.up_to(if holds_board { 1 } else { MAX_LINES });
+        let mut found = Vec::new();
+        for separator in SEPARATORS {
+            let mut after = head;
+            let record = match next_record(separator, &mut after) {
+                Err(Stop::Pending) => return Err(Stop::Pending),
+                record => record.ok(),
+            };
+            let cells: Option<Vec<_>> =
+                record.and_then(|record| cells(record.text, separator, None).map(Result::ok).collect());
+            let header = cells.and_then(|cells| Self::of_cells(separator, &cells, &wanted));
+            found.extend(header.map(|header| (header, after.at - head.at)));
+        }
+        Ok(found.into_iter().max_by_key(|(header, _)| header.columns.len()).map(|(header, len)| {
+            lines.take(len);
+            (header, lines)
+        }))
+    }
+
+    /// Reads a line whose quotes are wrong as the header that it may be meant as, with that for its fault.
+    pub(super) fn misquoted(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Self> {
+        SEPARATORS.into_iter().find_map(|separator| {
+            let mut numbered = cells(line, separator, None).zip(1..);
+            let (quotes, place) = numbered.find_map(|(cell, place)| Some((cell.err()?, place)))?;
+            let bare: Vec<u8> = line.iter().copied().filter(|&byte| byte != b'"').collect();
+            let cells: Vec<_> = cells(&bare, separator, None).flatten().collect();
+            let header = Self::of_cells(separator, &cells, &wanted)?;
+            Some(Self { fault: Some(format!("cell {place} of the header {quotes}")), ..header })
+        })
+    }
+
+    fn of_cells(separator: u8, cells: &[Cell<'_>], wanted: impl Fn(&str) -> bool) -> Option<Self> {
+        let name = |cell: &Cell<'_>| unguarded(&String::from_utf8_lossy(&cell.text())).trim().to_owned();
+        let names: Vec<String> = cells.iter().map(name).collect();
+        let first = names.iter().position(|name| wanted(name))?;
+        let bare = |end: usize| cells[..end].iter().filter(|cell| !cell.is_quoted).map(|cell| cell.raw);
+        let count = |mark: u8| bare(first).flatten().filter(|&&byte| byte == mark).count();
+        let may_be_code = bare(cells.len()).any(has_lone_parenthesis);
+        // The arguments of a call are no header.
+        (count(b'(') <= count(b')')).then(|| Self { may_be_code, ..Self::new(separator, names) })
     }
 
     fn new(separator: u8, names: Vec<String>) -> Self {
         // The statement of Block Game calls its answers `result`.
         let in_use = || names.iter().filter(|name| !name.is_empty()).map(|name| name.to_lowercase());
         let is_statement = in_use().eq(["board", "result"]) || in_use().eq(["m", "n", "board", "result"]);
-        let (mut seen, mut repeated) = (0, None);
+        let (mut seen, mut fault) = (0, None);
         let column = |name: String| {
             let known = Key::named(name.as_bytes());
             if known.is_some_and(|(_, bit)| seen & bit != 0) {
-                repeated = Some(name.clone());
+                fault = Some(format!("the header has two columns named `{name}`"));
             }
             seen |= known.map_or(0, |(_, bit)| bit);
             let result = (is_statement && !name.is_empty()).then_some(Key::Field(Field::Answer));
@@ -57,30 +102,14 @@ impl Header {
         };
         let columns: Vec<Column> = names.into_iter().map(column).collect();
         let board = columns.iter().position(|column| column.key == Some(Key::Board));
-        Self { separator, columns, board, repeated }
+        Self { separator, columns, board, fault, may_be_code: false }
     }
 
     pub(in crate::format) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
+}
 
-    /// Reads a line as the header of a table of boards. `after` stands just past it.
-    pub(in crate::format) fn above_boards(line: Line<'_>, after: Lines<'_>) -> Result<Option<Self>, Stop> {
-        let Some(header) = Self::read(line.text, |name| name.eq_ignore_ascii_case("board")) else {
-            // A table whose boards are lost or misnamed must not be read as something else.
-            let is_field = |name: &str| matches!(Key::named(name.as_bytes()), Some((Key::Field(_), _)));
-            let is_known =
-                |header: &Self| header.columns.iter().filter(|column| column.key.is_some()).count() > 1;
-            let is_code = line.text.iter().any(|byte| b"=:([{".contains(byte));
-            return Ok(Self::read(line.text, is_field).filter(|header| !is_code && is_known(header)));
-        };
-        // The word alone is a title, unless a board in one cell follows it.
-        let is_cell = |text: &[u8]| match text.first() {
-            Some(b'[') => list_len(text).is_some(),
-            first => first == Some(&b'"') || text.contains(&b'/'),
-        };
-        let is_alone = header.columns[1..].iter().all(|column| column.name.is_empty());
-        let is_table = !is_alone || after.peek()?.is_none_or(|(next, _)| is_cell(next.text));
-        Ok(is_table.then_some(header))
-    }
+pub(super) fn has_lone_parenthesis(name: &[u8]) -> bool {
+    name.contains(&b'(') != name.contains(&b')')
 }

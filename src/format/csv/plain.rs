@@ -31,7 +31,7 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
         ..record
     };
     let bad = |message: String| Fault::at(line, Cause::BadRecord(message));
-    if header.board.is_none() && header.repeated.is_none() {
+    if header.board.is_none() && header.fault.is_none() {
         return Err(bad("the header above this row has no `board` column".into()));
     }
     let Reader { selection, fields, scratch, batch, .. } = reader;
@@ -74,8 +74,8 @@ impl<'a> Row<'a> {
         mut keeper: Keeper<'_>,
     ) -> Result<Self, Fault> {
         let bad = |message: String| Fault::at(line, Cause::BadRecord(message));
-        if let Some(name) = &header.repeated {
-            return Err(bad(format!("the header has two columns named `{name}`")));
+        if let Some(fault) = &header.fault {
+            return Err(bad(fault.clone()));
         }
         let (mut board, mut sides, mut kept) = (Cell::default(), [None; 2], Ok(()));
         for (place, cell) in cells(record, header.separator, header.board).enumerate() {

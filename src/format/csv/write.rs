@@ -1,5 +1,6 @@
 //! The writer of CSV and TSV.
 
+use super::header::has_lone_parenthesis;
 use super::value::needs_guard;
 use crate::buffer::Buffer;
 use crate::format::fields::Value;
@@ -9,7 +10,8 @@ use crate::simd::dispatch;
 
 pub(crate) fn write_header(schema: &Schema, delimiter: u8, out: &mut Buffer) {
     for heading in &schema.headings {
-        write_text(heading.name().as_bytes(), out);
+        let name = heading.name().as_bytes();
+        write_cell(name, needs_guard(name), has_lone_parenthesis(name), out);
         out.push(&[delimiter]);
     }
     end_row(out);
@@ -53,7 +55,7 @@ fn write_value(value: Value<'_>, out: &mut Buffer) {
     match value {
         Value::Json(json) => match unquote(json) {
             Some(text) => write_text(text.as_bytes(), out),
-            None => write_cell(b"", json, out),
+            None => write_cell(json, false, false, out),
         },
         _ => value.write(out),
     }
@@ -61,17 +63,18 @@ fn write_value(value: Value<'_>, out: &mut Buffer) {
 
 /// Writes a string so that a spreadsheet takes it for text.
 pub(crate) fn write_text(text: &[u8], out: &mut Buffer) {
-    write_cell(if needs_guard(text) { b"'" } else { b"" }, text, out);
+    write_cell(text, needs_guard(text), false, out);
 }
 
 /// Quotes a cell that any spreadsheet could split, whichever delimiter it expects, or could trim to less.
-fn write_cell(prefix: &[u8], text: &[u8], out: &mut Buffer) {
-    let is_bare = !text.is_empty()
+fn write_cell(text: &[u8], is_guarded: bool, needs_quotes: bool, out: &mut Buffer) {
+    let is_bare = !needs_quotes
+        && !text.is_empty()
         && text.trim_ascii() == text
         && !text.iter().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\n' | b'\r'));
     let quote: &[u8] = if is_bare { b"" } else { b"\"" };
     out.push(quote);
-    out.push(prefix);
+    out.push(if is_guarded { b"'" } else { b"" });
     let (_, _, len) = csv_core::quote(text, out.room(2 * text.len()), b'"', b'"', true);
     out.advance(len);
     out.push(quote);

@@ -4,10 +4,9 @@ use super::{Count, Spelling, Style};
 use crate::PuzzleKind;
 use crate::cause::MAX_RECORD;
 use crate::format::cells::whole_number;
-use crate::format::csv::Header;
 use crate::format::lines::{Line, Lines, Stop, words};
 use crate::format::pasted::{Look, lists, notes, rows};
-use crate::format::{jsonl, text};
+use crate::format::{csv, jsonl, text};
 
 /// The style of the input at `lines`. Returns `None` if more of it must arrive first.
 pub(super) fn find_style(lines: Lines<'_>) -> Option<Style> {
@@ -52,6 +51,11 @@ impl Above {
                 return Ok((spelling, start));
             }
             let line = lines.any_line(lines.at);
+            if line.is_ok()
+                && let Some((header, after)) = csv::header_at(before)?
+            {
+                return Ok((Spelling::Table(header), after.at));
+            }
             if let Ok(line) = line
                 && let Some(found) = self.examine(line, before.at, lines)?
             {
@@ -71,16 +75,13 @@ impl Above {
         Err(Stop::TooLong)
     }
 
-    /// Whether the line from `at` to `after` is a header, a size line or a board's first row.
+    /// Whether the line from `at` to `after` is a size line or a board's first row.
     fn examine(
         &mut self,
         line: Line<'_>,
         at: usize,
         after: Lines<'_>,
     ) -> Result<Option<(Spelling, usize)>, Stop> {
-        if let Some(header) = Header::above_boards(line, after)? {
-            return Ok(Some((Spelling::Table(header), after.at)));
-        }
         if rows::starts_board(line, after)? {
             let start = self.suspect.into_iter().chain(self.paragraph).fold(at, usize::min);
             return Ok(Some((Spelling::Rows, start)));

@@ -64,9 +64,9 @@ impl Layout {
             if !is_below_text && line.trim_ascii_start().starts_with(b"{") {
                 return Ok((Self::Jsonl, before));
             }
-            match Header::read(line, is_column) {
-                Some(header) if !is_below_text || header.names().len() > 1 => {
-                    return Ok((Self::Table(header), lines));
+            match Header::read(before, is_column)? {
+                Some((header, after)) if !is_below_text || header.names().len() > 1 => {
+                    return Ok((Self::Table(header), after));
                 }
                 _ if line.trim_ascii().iter().all(u8::is_ascii_digit) => break,
                 _ => is_below_text |= !notes::is_comment(line),
