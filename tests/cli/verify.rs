@@ -90,3 +90,16 @@ fn the_printed_command_explains_the_board_and_text_stays_text() {
     let (status, game, _) = shell.run(report.lines().find(|line| line.contains("bitfall explain")).unwrap());
     assert!(status == 0 && game.contains('Q'), "{game}");
 }
+
+#[test]
+fn a_pretty_printed_claim_is_reported_on_one_line() {
+    let shell = shell();
+    shell.write("one.jsonl", "{\"id\":0,\"board\":[\"AA\",\"AA\"]}\n");
+    shell.write("claims.json", &format!("{:#}", json!([{"id": 0, "output": {"text": "1 4"}}])));
+    let verify = "bitfall verify one.jsonl --answers claims.json --answer-field output";
+    let mismatch = r#"{"index":0,"id":0,"expected":4,"claimed":{"text":"1 4"},"line":1}"#;
+    for script in [format!("{verify} -o -"), format!("{verify} -o job/ >&2; bitfall merge job -o -")] {
+        assert_eq!(shell.run(&script).1, format!("{mismatch}\n"), "{script}");
+    }
+    assert!(shell.run(&format!("{verify} --json")).1.contains(mismatch));
+}

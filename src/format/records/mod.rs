@@ -23,6 +23,8 @@ pub(crate) struct Records<'a> {
     line: u64,
     /// Whether records have ids, going by the header or the first of them.
     pub(crate) has_ids: bool,
+    /// Room for an object on one line.
+    object: Vec<u8>,
     scratch: Vec<u8>,
 }
 
@@ -39,8 +41,8 @@ impl<'a> Records<'a> {
     pub(crate) fn detect(bytes: &[u8], is_last: bool, selection: &'a Selection) -> Option<Self> {
         let line_end = detect::line_end(bytes, is_last)?;
         let (layout, start) = Layout::detect(Lines::new(bytes, is_last, line_end), selection)?;
-        let (at, line, scratch) = (start.at, start.number, Vec::new());
-        let mut records = Self { selection, layout, line_end, at, line, has_ids: false, scratch };
+        let (at, line, [object, scratch]) = (start.at, start.number, Default::default());
+        let mut records = Self { selection, layout, line_end, at, line, has_ids: false, object, scratch };
         records.has_ids = match &records.layout {
             Layout::Lines | Layout::Array { .. } => false,
             Layout::Table(header) => header.names().any(|name| name.eq_ignore_ascii_case("id")),
@@ -116,17 +118,19 @@ impl<'a> Records<'a> {
     }
 
     fn keep(&mut self, record: Line<'_>, fields: &mut Fields, place: usize) -> Result<(), Fault> {
-        let Self { selection, scratch, .. } = self;
+        let Self { selection, object, scratch, .. } = self;
         match &self.layout {
             Layout::Lines | Layout::Array { .. } => {
                 fields.set(place, Field::Answer, value::from_text(record.text, scratch));
                 Ok(())
             }
-            Layout::Jsonl | Layout::Objects { .. } => jsonl::keep_fields(record, selection, fields, place)
-                .or_else(|fault| {
-                    let text = jsonl::without_nan(record.text, scratch).ok_or(fault)?;
-                    jsonl::keep_fields(Line { text, ..record }, selection, fields, place)
-                }),
+            Layout::Jsonl => keep_object(record, selection, (fields, place), scratch),
+            Layout::Objects { .. } => {
+                // Values are written to JSON Lines as they are, so they may hold no line break.
+                object.clear();
+                jsonl::compact(record.text, object);
+                keep_object(Line { text: object, ..record }, selection, (fields, place), scratch)
+            }
             Layout::Table(header) => csv::keep_fields(header, record, selection, (fields, place), scratch),
         }
     }
@@ -143,6 +147,19 @@ impl<'a> Records<'a> {
         let gap = lines.rest().len() - lines.rest().trim_ascii_start().len();
         Err(Fault::at(lines.line_at(gap), Cause::BadRecord(cause.into())))
     }
+}
+
+fn keep_object(
+    record: Line<'_>,
+    selection: &Selection,
+    (fields, place): (&mut Fields, usize),
+    scratch: &mut Vec<u8>,
+) -> Result<(), Fault> {
+    jsonl::keep_fields(record, selection, fields, place).or_else(|fault| {
+        let text = jsonl::without_nan(record.text, scratch).ok_or(fault)?;
+        fields.truncate(place);
+        jsonl::keep_fields(Line { text, ..record }, selection, fields, place)
+    })
 }
 
 /// Whether nothing follows, as far as the input has arrived, but the fence that ends a block of Markdown.
