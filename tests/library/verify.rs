@@ -111,6 +111,8 @@ fn claims_read_the_same_in_every_layout() {
         "Run 3;;\nID;note;Answer\n9;\"a;\nb\";6\n;;\nb;;0\n7;x;4\n",
         "\"Case\nno\",id,answer,\"Time\nin ms\"\n1,9,6,1\n2,b,0,1\n3,7,4,1\n",
         "answer,1) note\n4,a\n0,b\n6,c\n",
+        " answer\n--------\n 4\n 0\n 6\n",
+        "| answer | by |\n|--|--|\n| 4 | a |\n| answer | by |\n|--|--|\n| 0 | b |\n| 6 | b |\n",
         "answer\tid\n6\t9\n0\tb\n4\t7",
         "| id | answer |\n|---|---|\n| b | 0 |\n| 7 | **4** |\n| 9 | 6 |\n",
     ] {
@@ -130,6 +132,10 @@ fn nothing_passes_by_accident() {
         ("answer\n4\n\n6\n", [2, 1, 0], [none(), none(), none()]),
         ("{}\n{\"answer\":0}\n{\"answer\":6}", [2, 1, 0], [none(), none(), none()]),
         ("[{}, {\"answer\":0}, {\"answer\":6}]", [2, 1, 0], [none(), none(), none()]),
+        ("answer\n4\n--\n0\n6\n", [1, 0, 1], [vec![5], none(), none()]),
+        ("answer\n::\n0\n6\n", [2, 0, 1], [none(), none(), none()]),
+        ("answer,note\n4,\nanswer,\n---,---\n", [1, 0, 2], [none(), none(), none()]),
+        ("| answer |\n|---|\n| 4 |\n| --- |\n| 6 |\n", [2, 0, 1], [none(), none(), none()]),
         ("[4, null, six]", [1, 1, 1], [none(), none(), none()]),
         ("4\n0\n6\n\n6\n", [3, 0, 0], [vec![5], none(), none()]),
         ("id,answer\n7,4\nb,0\n9,6\n07,4\n,1\n", [3, 0, 0], [none(), vec![5, 6], none()]),
@@ -162,6 +168,7 @@ fn nothing_passes_by_accident() {
         (BOARDS, r#"[{"answer":4},{"answer":0},{"answer":6}"#, "no closing"),
         (BOARDS, "[4, 0, 6]\n[1]", "stream:2: more follows"),
         (BOARDS, "{\"answer\":4}\n{\"answer\":", "stream:2: not a JSON record"),
+        (BOARDS, "answer\n4\nanswer\n0\n6\n", "stream:3: this could be the header again or a claim"),
         (BOARDS, "id,answer\n7,4,1\n", "stream:2: the row has a value in column 3"),
     ] {
         let error = check(boards, claims).unwrap_err().to_string();

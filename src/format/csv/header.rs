@@ -108,6 +108,24 @@ impl Header {
     pub(in crate::format) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
+
+    /// Whether a row has only dashes and colons, as under a Markdown header.
+    pub(in crate::format) fn is_rule(&self, record: &[u8]) -> bool {
+        let is_dashes = |text: &[u8]| text.len() > 1 && text.iter().all(|byte| b"-:".contains(byte));
+        cells(record, self.separator, self.board)
+            .all(|cell| cell.is_ok_and(|Cell { raw, .. }| raw.is_empty() || is_dashes(raw)))
+    }
+
+    /// How many cells of a row repeat the names of their columns, if the others are empty.
+    pub(in crate::format) fn names_in(&self, record: &[u8]) -> Option<usize> {
+        let mut names = self.names();
+        cells(record, self.separator, self.board).try_fold(0, |count, cell| {
+            match (cell.ok()?.raw, names.next()) {
+                (b"", _) => Some(count),
+                (text, name) => name?.as_bytes().eq_ignore_ascii_case(text).then_some(count + 1),
+            }
+        })
+    }
 }
 
 pub(super) fn has_lone_parenthesis(name: &[u8]) -> bool {

@@ -11,4 +11,4 @@ pub(crate) mod write;
 pub(super) use detect::header_at;
 pub(super) use fast::read_fast;
 pub(super) use header::Header;
-pub(super) use plain::{is_ruling, keep_fields, next_puzzle, read_plain};
+pub(super) use plain::{keep_fields, next_puzzle, read_plain};

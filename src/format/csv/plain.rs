@@ -126,14 +126,8 @@ fn is_decoration(header: &Header, record: &[u8]) -> bool {
 }
 
 /// Whether a row is empty, the rule under a Markdown header, or the header again.
-pub(in crate::format) fn is_ruling(header: &Header, record: &[u8]) -> bool {
-    let is_rule = |text: &[u8]| text.len() > 1 && text.iter().all(|byte| b"-:".contains(byte));
-    let is_name = |place: usize, text: &[u8]| {
-        header.columns.get(place).is_some_and(|column| column.name.as_bytes().eq_ignore_ascii_case(text))
-    };
-    cells(record, header.separator, header.board).enumerate().all(|(place, cell)| {
-        cell.is_ok_and(|Cell { raw, .. }| raw.is_empty() || is_rule(raw) || is_name(place, raw))
-    })
+pub(super) fn is_ruling(header: &Header, record: &[u8]) -> bool {
+    header.is_rule(record) || header.names_in(record).is_some()
 }
 
 /// What the next record shows of the puzzle.

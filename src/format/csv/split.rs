@@ -8,7 +8,7 @@ use crate::cause::MAX_RECORD;
 use crate::format::lines::{BYTE_ORDER_MARK, Line, Lines, Stop};
 
 /// The separator of a Markdown table.
-pub(super) const PIPE: u8 = b'|';
+pub(in crate::format) const PIPE: u8 = b'|';
 
 /// Takes the next record. Its quoted cells may hold line ends.
 pub(in crate::format) fn next_record<'a>(separator: u8, lines: &mut Lines<'a>) -> Result<Line<'a>, Stop> {

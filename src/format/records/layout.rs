@@ -1,5 +1,6 @@
 //! Recognising how an input spells its claims.
 
+use super::table::Table;
 use crate::cause::MAX_RECORD;
 use crate::format::csv::Header;
 use crate::format::detect::Spelling;
@@ -23,7 +24,7 @@ pub(super) enum Layout {
     Objects {
         in_array: bool,
     },
-    Table(Header),
+    Table(Table),
 }
 
 impl Layout {
@@ -66,7 +67,7 @@ impl Layout {
             }
             match Header::read(before, is_column)? {
                 Some((header, after)) if !is_below_text || header.names().len() > 1 => {
-                    return Ok((Self::Table(header), after));
+                    return Ok((Self::Table(Table::new(header)), after));
                 }
                 _ if line.trim_ascii().iter().all(u8::is_ascii_digit) => break,
                 _ => is_below_text |= !notes::is_comment(line),

@@ -1,6 +1,7 @@
 //! Reads claimed answers, from records that need no board or from bare values.
 
 mod layout;
+mod table;
 mod value;
 
 use layout::Layout;
@@ -45,7 +46,7 @@ impl<'a> Records<'a> {
         let mut records = Self { selection, layout, line_end, at, line, has_ids: false, object, scratch };
         records.has_ids = match &records.layout {
             Layout::Lines | Layout::Array { .. } => false,
-            Layout::Table(header) => header.names().any(|name| name.eq_ignore_ascii_case("id")),
+            Layout::Table(table) => table.header.names().any(|name| name.eq_ignore_ascii_case("id")),
             Layout::Jsonl | Layout::Objects { .. } => {
                 let mut first = Fields::default();
                 // A fault is met again when the record is read in earnest.
@@ -107,13 +108,7 @@ impl<'a> Records<'a> {
             Layout::Jsonl => Some(lines.any_line(lines.at)?)
                 .filter(|line| !line.is_blank() && !notes::is_mere_comment(line.text)),
             Layout::Objects { .. } => Some(jsonl::objects::next(lines)?),
-            Layout::Table(header) => {
-                let row = csv::split::next_record(header.separator, lines)?;
-                // Among claims that go by their order, an empty row holds a place.
-                let is_empty = || row.text.iter().all(|byte| b" \t\r,;|\"".contains(byte));
-                let is_ruling = row.text.trim_ascii() == b"```" || csv::is_ruling(header, row.text);
-                (!is_ruling || !self.has_ids && is_empty()).then_some(row)
-            }
+            Layout::Table(table) => table.next(lines, self.has_ids)?,
         })
     }
 
@@ -131,7 +126,10 @@ impl<'a> Records<'a> {
                 jsonl::compact(record.text, object);
                 keep_object(Line { text: object, ..record }, selection, (fields, place), scratch)
             }
-            Layout::Table(header) => csv::keep_fields(header, record, selection, (fields, place), scratch),
+            Layout::Table(table) => {
+                table.check(record)?;
+                csv::keep_fields(&table.header, record, selection, (fields, place), scratch)
+            }
         }
     }
 
