@@ -31,6 +31,8 @@ pub(crate) struct Selection {
     /// The most bytes that the output can hold in a known field.
     pub(crate) longest: usize,
     pub(crate) claims: Option<Claims>,
+    /// Whether a claim may be free text.
+    pub(crate) last_number: bool,
     /// Whether the job needs the line of every board.
     pub(crate) lines: bool,
     /// Whether the job needs the cells of boards, and not only their outcomes.
@@ -45,6 +47,7 @@ impl Selection {
         dropped: Vec::new(),
         longest: 0,
         claims: None,
+        last_number: false,
         lines: false,
         cells: true,
     };

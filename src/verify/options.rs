@@ -92,7 +92,12 @@ impl<'a> Verify<'a> {
                 None => (Fate::Drop, Some(Claims::Named(name.into()))),
             },
         };
-        Ok(Selection { known: [Fate::Keep, answer, Fate::Drop], claims, ..ids_and_lines() })
+        Ok(Selection {
+            known: [Fate::Keep, answer, Fate::Drop],
+            claims,
+            last_number: self.last_number,
+            ..ids_and_lines()
+        })
     }
 }
 

@@ -122,6 +122,28 @@ fn claims_read_the_same_in_every_layout() {
 }
 
 #[test]
+fn free_text_is_not_taken_for_a_table_or_a_list() {
+    for claims in [
+        "The answer is 4\nThe answer is 0\nanswer, 6\n",
+        "answer,4\nanswer,0\nanswer,6\n",
+        "Well, guess, it is 4\n0\n6\n",
+        "[case 1] 4\n[case 2] 0\n[case 3] 6\n",
+        "[12:00, run 1] So 4.\n[12:01, run 1] 0\n[12:02, run 1] 6\n",
+        // These are tables and lists all the same.
+        "Run 3\nanswer,try 2\nSo 4,a\n0,b\n6,c\n",
+        "Run 3\nid, answer\n9, So 6\nb, 0\n7, 4\n",
+        "answer, note\nSo 4, 1\n0, 1\n6, 1\n",
+        "[\"[a] 4\", \"0\", \"6\"]\n",
+        "[4, 0, 6]\n",
+    ] {
+        let verify = Verify::new().answers(stream(claims)).last_number(true);
+        let report =
+            Job::new().verify(stream(BOARDS), verify).unwrap_or_else(|error| panic!("{claims}: {error}"));
+        assert_eq!((report.verdict(), report.right), (Verdict::Right, 3), "{claims}");
+    }
+}
+
+#[test]
 fn nothing_passes_by_accident() {
     let places = |strays: &Strays| strays.first.iter().map(|stray| stray.line).collect::<Vec<_>>();
     let none = Vec::new;

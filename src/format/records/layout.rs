@@ -4,7 +4,7 @@ use super::table::Table;
 use crate::cause::MAX_RECORD;
 use crate::format::csv::Header;
 use crate::format::detect::Spelling;
-use crate::format::fields::Selection;
+use crate::format::fields::{Claims, Selection};
 use crate::format::jsonl;
 use crate::format::lines::{BYTE_ORDER_MARK, Lines, Stop};
 use crate::format::pasted::notes;
@@ -45,7 +45,16 @@ impl Layout {
                 || selection.check_rival(name.as_bytes()).is_err()
                     && name.chars().all(|character| character.is_alphabetic() || character == '_')
         };
-        let mut is_below_text = false;
+        // Among sentences with numbers, one such word between commas makes no header, unless a field is named.
+        let is_sentence = |header: &Header, line: &[u8]| {
+            let is_number = |name: &str| name.parse::<f64>().is_ok();
+            selection.last_number
+                && matches!(selection.claims, Some(Claims::UnlessRivalled(_)))
+                && header.names().filter(|name| is_column(name)).count() == 1
+                && (line.windows(2).any(|pair| matches!(pair, b", " | b"; "))
+                    || header.names().any(is_number))
+        };
+        let (mut is_below_text, mut has_digits) = (false, false);
         for _ in 0..=MAX_TITLES {
             lines.skip_blank(usize::MAX);
             match jsonl::spelling_at(lines)? {
@@ -53,7 +62,8 @@ impl Layout {
                 Some(_) => return Ok((Self::Jsonl, lines)),
                 None => {}
             }
-            if let Some(len) = array_start(lines.allowance().0).filter(|_| !is_below_text) {
+            let may_be_list = !(is_below_text || selection.last_number && is_labelled(lines.line_at(0).text));
+            if let Some(len) = array_start(lines.allowance().0).filter(|_| may_be_list) {
                 if lines.rest()[len..].trim_ascii_start().starts_with(b"{") {
                     return Ok((Self::Objects { in_array: true }, lines));
                 }
@@ -65,7 +75,9 @@ impl Layout {
             if !is_below_text && line.trim_ascii_start().starts_with(b"{") {
                 return Ok((Self::Jsonl, before));
             }
-            match Header::read(before, is_column)? {
+            has_digits |= !notes::is_comment(line) && line.iter().any(u8::is_ascii_digit);
+            let header = Header::read(before, is_column)?;
+            match header.filter(|(header, _)| !(has_digits && is_sentence(header, line))) {
                 Some((header, after)) if !is_below_text || header.names().len() > 1 => {
                     return Ok((Self::Table(Table::new(header)), after));
                 }
@@ -84,6 +96,13 @@ fn array_start(bytes: &[u8]) -> Option<usize> {
     let word = inside.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"/_".contains(byte)).count();
     let is_label = inside[word..].strip_prefix(b"]").is_some_and(|rest| !rest.trim_ascii_start().is_empty());
     (!is_label).then_some(bytes.len() - inside.len())
+}
+
+/// Whether words or numbers follow the first bracket that a line closes, as in `[case 1] 14`.
+fn is_labelled(line: &[u8]) -> bool {
+    let mut parts = line.splitn(2, |&byte| byte == b']');
+    parts.next().is_some_and(|label| !label.iter().any(|byte| b"\"{".contains(byte)))
+        && parts.next().is_some_and(|rest| rest.iter().any(u8::is_ascii_alphanumeric))
 }
 
 /// Steps over the comments at the top. One with a digit may be a claim, as `#### 14` is.
