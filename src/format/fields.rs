@@ -227,10 +227,20 @@ impl Fields {
         value: &[u8],
     ) -> Result<(), Unheld> {
         if selection.has_claims_in(name) {
-            self.set(board, Field::Answer, Value::from_json(value));
+            self.claim(board, name, value)?;
         } else if selection.keeps_other(name)? {
             self.push_other(board, key, value);
         }
+        Ok(())
+    }
+
+    /// Keeps the value of the field that was named for the claims, as the answer.
+    #[inline(always)]
+    pub(super) fn claim(&mut self, board: usize, name: &[u8], json: &[u8]) -> Result<(), Unheld> {
+        if self.get(board, Field::Answer) != Value::Absent {
+            return Err(Unheld::Repeated { field: String::from_utf8_lossy(name).into() });
+        }
+        self.set(board, Field::Answer, Value::from_json(json));
         Ok(())
     }
 

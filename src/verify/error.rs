@@ -20,6 +20,9 @@ pub enum VerifyError {
     /// No field was named, and the claims may be in another than `answer`.
     #[error("{file} has a field `{field}`, so the claims may not be in `answer`")]
     Ambiguous { file: String, field: String },
+    /// A record has the field that was named twice.
+    #[error("{file} has two fields named `{field}`, so it is unclear which holds the claims")]
+    Repeated { file: String, field: String },
     /// The field that was named means something else to bitfall.
     #[error("the field `{0}` describes a board, so it cannot hold the claims")]
     Reserved(String),
@@ -40,9 +43,12 @@ pub enum VerifyError {
 impl From<Error> for VerifyError {
     fn from(error: Error) -> Self {
         match error {
-            // The only fields that this job refuses are the rivals of `answer`.
+            // The only fields that this job refuses are the rivals of `answer`, and a second one with claims.
             Error::Unheld { file, unheld: crate::Unheld::NoPlace { field }, .. } => {
                 Self::Ambiguous { file, field }
+            }
+            Error::Unheld { file, unheld: crate::Unheld::Repeated { field }, .. } => {
+                Self::Repeated { file, field }
             }
             error => Self::Job(error),
         }

@@ -244,6 +244,26 @@ fn a_rival_field_must_be_settled_wherever_it_stands() {
 }
 
 #[test]
+fn the_field_with_the_claims_may_not_be_repeated() {
+    let json = "{\"board\":[\"AA\",\"AA\"],\"output\":3,\"Output\":4}\n".repeat(50);
+    let mut inputs =
+        vec![json.clone().into_bytes(), convert(&Job::new(), stream(&json), Format::Csv).unwrap()];
+    inputs.push("board,output,output\nAA/AA,3,4\n".into());
+    if cfg!(feature = "parquet") {
+        inputs.push(convert(&Job::new(), stream(&json), Format::Parquet).unwrap());
+    }
+    for bytes in &inputs {
+        for verify in [Verify::new(), Verify::new().answers(stream(bytes))] {
+            let result = Job::new().verify(stream(bytes), verify.answer_field("output"));
+            assert!(matches!(result, Err(VerifyError::Repeated { .. })), "{result:?}");
+        }
+    }
+    // A record with `NaN` is read twice.
+    let verify = Verify::new().answers(stream("{\"output\":4,\"loss\":NaN}\n")).answer_field("output");
+    assert_eq!(Job::new().verify(stream("AA/AA\n"), verify).unwrap().right, 1);
+}
+
+#[test]
 fn an_invalid_board_keeps_its_index_and_its_claim() {
     let boards = BOARDS.replace("\"CD\"", "\"C\"");
     for claims in ["4\ninvalid\n5\n", "id,answer\n9,5\nb,0\n7,4\n"] {

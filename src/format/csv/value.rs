@@ -6,7 +6,7 @@ use super::header::Column;
 use super::split::Cell;
 use crate::Cause;
 use crate::format::Fault;
-use crate::format::fields::{Field, Fields, Selection, Value};
+use crate::format::fields::{Fields, Selection, Value};
 use crate::format::jsonl::{Key, compact, nests_too_deep};
 use crate::format::lines::Line;
 
@@ -51,7 +51,7 @@ impl Keeper<'_> {
             })?,
         };
         if is_claim {
-            self.fields.set(self.board, Field::Answer, Value::from_json(json));
+            self.fields.claim(self.board, name, json).map_err(unheld)?;
         } else if let Some(Key::Field(field)) = column.key {
             self.selection.keeps(field, json.len()).map_err(unheld)?;
             self.fields.set(self.board, field, Value::from_json(json));
