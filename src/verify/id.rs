@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::format::fields::Value;
 use crate::format::jsonl::unquoted;
 
-/// An id in the one form that all its spellings share: `7`, `7.0` and `"7"` are the same.
+/// An id in the one form that all its spellings share: `7`, `7.0`, `"7"` and `"7.0"` are the same.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Id<'a> {
     Integer(u64),
@@ -21,14 +21,15 @@ impl<'a> Id<'a> {
             Value::Integer(integer) => integer.to_string().into(),
             Value::Json(json) if value.is_given() => {
                 let json = str::from_utf8(json).ok()?;
-                unquoted(json.strip_suffix(".0").unwrap_or(json))
+                let whole = json.trim_matches('"').strip_suffix(".0");
+                whole
+                    .filter(|whole| is_natural(whole.strip_prefix('-').unwrap_or(whole)))
+                    .map_or_else(|| unquoted(json), Cow::from)
             }
             _ => return None,
         };
         Some(match Value::from_json(text.as_bytes()) {
-            Value::Integer(integer) if integer < Stored::TEXT && (text == "0" || !text.starts_with('0')) => {
-                Self::Integer(integer)
-            }
+            Value::Integer(integer) if integer < Stored::TEXT && is_natural(&text) => Self::Integer(integer),
             _ => Self::Text(text),
         })
     }
@@ -44,6 +45,11 @@ impl<'a> Id<'a> {
             Self::Text(text) => xxh3_64(text.as_bytes()),
         }
     }
+}
+
+/// Whether text is digits as JSON writes them, which `07` is not.
+fn is_natural(text: &str) -> bool {
+    matches!(text.as_bytes(), b"0" | [b'1'..=b'9', ..]) && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// An integer or, from [`Stored::TEXT`] on, the number of a piece of text.

@@ -199,6 +199,22 @@ fn nothing_passes_by_accident() {
 }
 
 #[test]
+fn ids_join_their_own_copies_in_every_format() {
+    for ids in ["1.1 1.10 1.20", r#""1.0" "1.10" "-2.0" "07" "07.0" "v1" "v1.0""#] {
+        let record = |id| format!("{{\"id\":{id},\"board\":[[0]],\"answer\":0}}\n");
+        let boards = ids.split(' ').map(record).collect::<Vec<_>>().concat();
+        for format in [Format::Csv, Format::Packed]
+            .into_iter()
+            .chain(cfg!(feature = "parquet").then_some(Format::Parquet))
+        {
+            let copy = convert(&Job::new(), stream(&boards), format).unwrap();
+            let report = Job::new().verify(stream(&boards), Verify::new().answers(stream(&copy))).unwrap();
+            assert_eq!(report.verdict(), Verdict::Right, "{ids} {format}");
+        }
+    }
+}
+
+#[test]
 fn small_ids_join_as_any_others_do() {
     let spellings: [fn(u64) -> String; 3] =
         [|id| id.to_string(), |id| id.pow(3).to_string(), |id| format!("\"b{id}\"")];

@@ -82,7 +82,9 @@ impl Kind {
     /// The narrowest type that holds all of a column. Nulls alone say nothing of what may follow.
     fn of(table: &Table, name: &str) -> Self {
         let values = || table.values(name).filter(|&value| !is_null(value));
-        let holds_all = |kind: &Self| values().all(|value| kind.read(value).is_some());
+        // The ids 1.1 and 1.10 would be one float.
+        let suits = |kind: &Self| *kind != Self::Float || name != Field::Id.name();
+        let holds_all = |kind: &Self| suits(kind) && values().all(|value| kind.read(value).is_some());
         let narrowest = [Self::Integer, Self::Float, Self::Boolean, Self::Text].into_iter().find(holds_all);
         narrowest.filter(|_| values().next().is_some()).unwrap_or(Self::Json)
     }
