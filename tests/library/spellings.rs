@@ -91,6 +91,24 @@ fn how_a_damaged_case_arrives_changes_nothing() {
     }
 }
 
+#[test]
+fn each_element_of_an_array_has_one_line_of_the_answers() {
+    for (array, answers) in [
+        ("[@,null,null,@]", "4 invalid invalid 4"),
+        (
+            "[null, @, [], [[0, 0], [7, 7]], \"a, {b\", 12, @, null]",
+            "invalid 4 invalid invalid invalid invalid 4 invalid",
+        ),
+        ("[[], @, []]\n", "invalid 4 invalid"),
+        ("[@, \"id\": 2, \"board\": [\"AA\", \"AA\"]}, @]", "4 invalid 4"),
+    ] {
+        let array = array.replace('@', r#"{"board":["AA","AA"]}"#);
+        for input in [stream(&array), trickle(array.as_bytes(), 1)] {
+            assert_eq!(keep_going(&Job::new(), input).0, answers.replace(' ', "\n") + "\n", "{array}");
+        }
+    }
+}
+
 /// A chunk may end after two lines that are lists, without the lines above them having been read.
 #[test]
 fn no_statement_is_cut_at_a_list_on_a_line_of_its_own() {

@@ -1,10 +1,13 @@
 //! JSON objects that are not one to a line: an array of them, or pretty-printed ones.
 
+use serde::de::IgnoredAny;
+
 use super::blanks::compact_fast;
 use super::plain::read_object;
 use super::{compact, read_fast, string_len};
 use crate::format::detect::Spelling;
 use crate::format::lines::{BYTE_ORDER_MARK, Line, Lines, Stop};
+use crate::format::pasted::notes;
 use crate::format::reader::give_up;
 use crate::format::window::Window;
 use crate::format::{Fault, Reader};
@@ -17,10 +20,11 @@ pub(in crate::format) fn spelling_at(lines: Lines<'_>) -> Result<Option<Spelling
     let undecided = |otherwise| if stop == Stop::Pending { Err(stop) } else { Ok(otherwise) };
     let start = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start();
     let (in_array, object) =
-        start.strip_prefix(b"[").map_or((false, start), |rest| (true, rest.trim_ascii_start()));
+        start.strip_prefix(b"[").map_or((false, start), |rest| (true, past_comments(rest, lines.line_end)));
     if in_array && object.trim_ascii_end() == b"]" {
         return undecided(Some(Spelling::Objects { in_array }));
     }
+    let object = if in_array { past_empty_elements(object, lines.line_end) } else { object };
     // A colon after the first string tells an object from a list of C++ or Java.
     let after_key = match object.strip_prefix(b"{").map(<[u8]>::trim_ascii_start) {
         Some(key @ [b'"', ..]) => &key[string_len(key)..],
@@ -71,29 +75,73 @@ fn flat_object_len(json: &[u8]) -> Option<usize> {
     (json[end] == b'}' && memchr::memchr_iter(b'"', line).count().is_multiple_of(2)).then_some(end + 1)
 }
 
+/// What follows the blanks and the comments that start `bytes`.
+fn past_comments(bytes: &[u8], line_end: u8) -> &[u8] {
+    let mut rest = bytes.trim_ascii_start();
+    while let [b'/', b'/', ..] | [b'#', ..] = rest {
+        rest = rest[memchr::memchr(line_end, rest).unwrap_or(rest.len())..].trim_ascii_start();
+    }
+    rest
+}
+
+/// What follows the elements that start an array and show nothing of what it holds.
+fn past_empty_elements(mut rest: &[u8], line_end: u8) -> &[u8] {
+    while let Some(after) = rest.strip_prefix(b"null,").or_else(|| rest.strip_prefix(b"[],")) {
+        rest = past_comments(after, line_end);
+    }
+    rest
+}
+
 /// The length of what may stand between objects: the punctuation of an array, comments and a Markdown fence.
 fn gap_len(bytes: &[u8], line_end: u8) -> usize {
-    let mut rest = bytes;
+    // Whether the last array has been closed, and whether an element is due.
+    let (mut rest, mut is_closed, mut is_due) = (bytes, false, false);
     loop {
-        rest = match rest {
-            [b'/', b'/', ..] | [b'#', ..] => {
-                &rest[rest.iter().position(|&byte| byte == line_end || byte == b'{').unwrap_or(rest.len())..]
+        rest = match past_comments(rest, line_end) {
+            [b'[', inside @ ..] if is_due => {
+                // Objects may come in groups. Any other list stands in an object's place.
+                let depth =
+                    inside.iter().take_while(|&&byte| byte == b'[' || byte.is_ascii_whitespace()).count();
+                let first = past_comments(&inside[depth..], line_end);
+                return bytes.len() - if first.starts_with(b"{") { first.len() } else { inside.len() + 1 };
             }
-            [b'[' | b']' | b',' | b';' | b'`', rest @ ..] | [0xef, 0xbb, 0xbf, rest @ ..] => rest,
-            [blank, rest @ ..] if blank.is_ascii_whitespace() => rest,
-            _ => return bytes.len() - rest.len(),
+            [mark @ (b'[' | b']' | b','), rest @ ..] => {
+                is_closed = *mark == b']' || is_closed && *mark == b',';
+                is_due = !is_closed;
+                rest
+            }
+            [b';' | b'`', rest @ ..] | [0xef, 0xbb, 0xbf, rest @ ..] => rest,
+            rest => return bytes.len() - rest.len(),
         };
     }
 }
 
-/// Takes the next object, or whatever stands in its place, up to the next one.
+/// The length of what stands in an object's place: one element of an array, or else all up to the next object.
+fn stray_len(bytes: &[u8], stop: Stop) -> Option<usize> {
+    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter::<IgnoredAny>();
+    let is_unfinished = match values.next()? {
+        Ok(_) => {
+            let after = bytes[values.byte_offset()..].trim_ascii_start();
+            // The last bracket must be left for the chunk that ends the input.
+            let is_last = memchr::memchr3(b']', b'{', b'}', after).is_none();
+            if matches!(after, [b',' | b']', ..]) && !is_last {
+                return Some(values.byte_offset());
+            }
+            is_last
+        }
+        Err(error) => error.is_eof(),
+    };
+    memchr::memchr(b'{', bytes).filter(|_| !is_unfinished || stop == Stop::End)
+}
+
+/// Takes the next object, or whatever stands in its place.
 ///
 /// A byte must follow it. That leaves a chunk to end the input, in which [`closes_array`] is checked.
 pub(in crate::format) fn next<'a>(lines: &mut Lines<'a>) -> Result<Line<'a>, Stop> {
     let (bytes, stop) = lines.allowance();
     let gap = gap_len(bytes, lines.line_end);
     let rest = &bytes[gap..];
-    let len = match if rest.starts_with(b"{") { object_len(rest) } else { memchr::memchr(b'{', rest) } {
+    let len = match if rest.starts_with(b"{") { object_len(rest) } else { stray_len(rest, stop) } {
         Some(len) if len < rest.len() => len,
         _ if stop == Stop::End && !rest.is_empty() => rest.len(),
         _ => return Err(stop),
@@ -104,7 +152,8 @@ pub(in crate::format) fn next<'a>(lines: &mut Lines<'a>) -> Result<Line<'a>, Sto
 
 /// Whether a bracket follows the last object of an input that ends with `tail`.
 pub(in crate::format) fn closes_array(tail: &[u8]) -> bool {
-    memchr::memrchr3(b']', b'{', b'}', tail).is_some_and(|last| tail[last] == b']')
+    let lines = tail.rsplit(|byte| b"\n\r".contains(byte)).filter(|line| !notes::is_comment(line));
+    lines.flat_map(|line| line.iter().rev()).find(|byte| b"]{}".contains(byte)) == Some(&b']')
 }
 
 /// Reads the object at `lines` into the reader's batch, as a line of JSON Lines, and steps past it.
