@@ -51,7 +51,8 @@ impl Formatter {
         dropped: Vec<String>,
         copies_answers: bool,
     ) -> Self {
-        let is_dropped = |field: Field| dropped.iter().any(|name| name.eq_ignore_ascii_case(field.name()));
+        let named = Selection { dropped, ..Selection::NOTHING };
+        let is_dropped = |field: Field| named.drops(field.name().as_bytes());
         let fate = |field: Field| match content {
             _ if field == Field::Answer && copies_answers => Fate::Keep,
             Content::Solved(_) if field != Field::Id => Fate::Drop,
@@ -71,14 +72,7 @@ impl Formatter {
         Self {
             backend,
             content,
-            selection: Selection {
-                known,
-                others,
-                dropped,
-                longest,
-                cells: content != Content::Answers,
-                ..Selection::NOTHING
-            },
+            selection: Selection { known, others, longest, cells: content != Content::Answers, ..named },
             copies_answers,
             left_out,
             schema: Arc::default(),

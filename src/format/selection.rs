@@ -80,6 +80,12 @@ impl Selection {
         }
     }
 
+    /// Whether the user has named a field to be left out, in any letter case.
+    #[inline(always)]
+    pub(crate) fn drops(&self, name: &[u8]) -> bool {
+        self.dropped.iter().any(|dropped| dropped.as_bytes().eq_ignore_ascii_case(name))
+    }
+
     /// Whether a field that is not known holds the claims.
     #[inline(always)]
     pub(super) fn has_claims_in(&self, name: &[u8]) -> bool {
@@ -101,7 +107,7 @@ impl Selection {
     pub(super) fn keeps_other(&self, name: &[u8]) -> Result<bool, Unheld> {
         match self.others {
             Fate::Drop => self.check_rival(name).map(|()| false),
-            _ if self.dropped.iter().any(|dropped| dropped.as_bytes() == name) => Ok(false),
+            _ if self.drops(name) => Ok(false),
             Fate::Keep => Ok(true),
             Fate::Refuse => Err(Unheld::NoPlace { field: String::from_utf8_lossy(name).into() }),
         }

@@ -136,3 +136,17 @@ fn the_version_names_the_back_end_and_a_missing_one_is_an_error() {
         }
     }
 }
+
+#[test]
+fn a_field_is_dropped_by_the_name_that_the_input_gives_it_in_any_case() {
+    let shell = Shell::new();
+    for (input, name) in [
+        (r#"{"board":[[0]],"Note":1}"#, "note"),
+        (r"board,note\n[[0]],1", "NOTE"),
+        (r"board,Result\n[[0]],0", "result"),
+        (r"board,result\n[[0]],0", "answer"),
+    ] {
+        let script = format!("printf '{input}' | bitfall convert --format jsonl --drop {name}");
+        assert_eq!(shell.run(&script), success("{\"board\":[[0]]}\n"), "{script}");
+    }
+}

@@ -34,6 +34,8 @@ impl Keeper<'_> {
             }
             _ if cell.raw.is_empty() && !cell.is_quoted => false,
             _ if is_claim => true,
+            // The statement's `result` is the answer, and is dropped by either name.
+            Some(Key::Field(_)) if self.selection.drops(name) && Key::named(name).is_none() => false,
             Some(Key::Field(field)) => self.selection.keeps(field, 0).map_err(unheld)?,
             Some(Key::Board | Key::Side(_)) => false,
             None => self.selection.keeps_other(name).map_err(unheld)?,
