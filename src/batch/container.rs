@@ -30,6 +30,24 @@ const SIGNATURES: [(&[u8], Container); 6] = [
     (b"PAR1", Container::Parquet),
 ];
 
+/// Why an input cannot be read, if it is in a wrapping that bitfall does not take off.
+fn foreign(start: &[u8]) -> Option<&'static str> {
+    const TAR_MARK: usize = 257;
+    Some(match (start, start.get(TAR_MARK..).unwrap_or_default()) {
+        ([0xfd, b'7', b'z', b'X', b'Z', ..], _) => "it is compressed with xz; unpack it first",
+        ([b'B', b'Z', b'h', b'1'..=b'9', ..], _) => "it is compressed with bzip2; unpack it first",
+        ([0x04, 0x22, 0x4d, 0x18, ..], _) => "it is compressed with lz4; unpack it first",
+        ([b'7', b'z', 0xbc, 0xaf, ..], _) => "it is a 7z archive; unpack it first",
+        ([b'P', b'K', 3, 4, ..], _) => {
+            "it is a zip archive or an .xlsx workbook; unpack it first, or save the sheet as CSV"
+        }
+        (_, mark) if mark.starts_with(b"ustar\0") || mark.starts_with(b"ustar  \0") => {
+            "it is a tar archive; unpack it first"
+        }
+        _ => return None,
+    })
+}
+
 /// What is inside an input.
 pub(super) enum Contents<'a> {
     /// Bytes that are read from start to end.
@@ -59,7 +77,8 @@ pub(super) fn unwrap<'a>(file: &str, mut opened: Opened<'a>) -> Result<Contents<
         }
         let Some(&(_, container)) = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature))
         else {
-            break;
+            let Some(cause) = foreign(start) else { break };
+            return Err(failed(io::Error::new(io::ErrorKind::InvalidData, cause)));
         };
         opened = Opened::Streamed(match container {
             Container::Utf16 => Stream::decoding(opened, DecodeReaderBytes::new),

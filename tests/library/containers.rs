@@ -84,17 +84,37 @@ fn wrappings_are_recognised_from_the_content() {
         format!("\u{feff}{FRIENDS}").encode_utf16().flat_map(order).collect()
     };
     let (front, back) = FRIENDS.split_at(100);
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(28).unwrap();
+    long.write_all(FRIENDS.as_bytes()).unwrap();
     for bytes in [
         [gzip(front), gzip(""), gzip(back)].concat(),
         [b"\x50\x2a\x4d\x18\x01\0\0\0?".to_vec(), zstd(front), zstd(""), zstd(back)].concat(),
         utf16(u16::to_le_bytes),
         gzip(utf16(u16::to_be_bytes)),
         zstd(gzip(FRIENDS)),
+        long.finish().unwrap(),
         gzip(case("friends-pandas")),
     ] {
         assert_eq!(text(&file(&bytes), Format::Jsonl), FRIENDS);
         assert_eq!(text(trickle(&bytes, 1), Format::Jsonl), FRIENDS);
     }
+}
+
+#[test]
+fn a_wrapping_that_is_not_taken_off_is_named() {
+    let tar = |mark: &str| format!("{:\0<257}{mark:\0<255}2 2\nAA\nAA\n", "boards.txt").into_bytes();
+    for (bytes, name) in [
+        (b"\xfd7zXZ\0\0\x04".to_vec(), "xz"),
+        (b"BZh91AY&SY".to_vec(), "bzip2"),
+        (b"PK\x03\x04\x14\0".to_vec(), "xlsx"),
+        (tar("ustar"), "tar"),
+        (gzip(tar("ustar  ")), "tar"),
+    ] {
+        let error = Job::new().answers(stream(&bytes)).unwrap_err().to_string();
+        assert!(error.contains(name) && error.contains("unpack it"), "{error}");
+    }
+    assert_eq!(Job::new().answers(stream("BZh\nBZh\n")).unwrap(), [0]);
 }
 
 /// Where each archive of a file that bitfall wrote ends, going by the lengths that they state.

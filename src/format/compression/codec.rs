@@ -24,6 +24,9 @@ const HEADER_BYTES: usize = 18;
 /// Higher levels take several times as long over boards, to save a few percent.
 const GZIP_LEVEL: u32 = 2;
 
+/// The largest window that `zstd --long` writes. A decoder takes only 27 bits unless it is told to.
+const WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
+
 impl Compression {
     /// Appends `plain` as one or more archives, each of which can be [measured](Self::measure).
     pub(crate) fn compress(self, mut plain: &[u8], out: &mut Vec<u8>) {
@@ -71,7 +74,11 @@ impl Compression {
     pub(crate) fn decoder<'a>(self, bytes: impl BufRead + Send + 'a) -> io::Result<impl Read + Send + 'a> {
         Ok(match self {
             Self::Gzip => Decoder("gzip", Box::new(MultiGzDecoder::new(bytes))),
-            Self::Zstd => Decoder("zstd", Box::new(zstd::Decoder::with_buffer(bytes)?)),
+            Self::Zstd => {
+                let mut decoder = zstd::Decoder::with_buffer(bytes)?;
+                decoder.window_log_max(WINDOW_LOG)?;
+                Decoder("zstd", Box::new(decoder))
+            }
         })
     }
 }
