@@ -71,6 +71,14 @@ impl OutputOptions {
                 "the boards and the answers cannot both go to standard output".into(),
             ));
         }
+        // One answer a line is also JSON Lines, and a table without a header.
+        let is_binary = path.and_then(Format::from_path).is_some_and(Format::is_binary);
+        if let Some(path) = path.filter(|path| is_binary || foreign_extension(path).is_some()) {
+            return Err(Failure::Usage(format!(
+                "--answers writes plain text, which the name {} does not stand for; use .txt",
+                path.display()
+            )));
+        }
         Ok(path.map(files::output))
     }
 

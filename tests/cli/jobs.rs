@@ -107,7 +107,7 @@ fn a_folder_takes_only_its_own_job() {
         ("bitfall solve data", "not a job's"),
         ("bitfall merge job -o job/part-00001.txt", "both an output and an input"),
         ("bitfall merge job -o in.txt", "both an output and an input"),
-        ("bitfall merge job -o a --answers job/job.json", "both an output and an input"),
+        ("ln job/job.json link && bitfall merge job -o a --answers link", "both an output and an input"),
         ("bitfall gen blocks --shard 0/2", "I from 1 to N"),
         ("sed -i s/version...,/version\\\":2,/ job/job.json && bitfall merge job", "needs a newer bitfall"),
     ] {

@@ -80,7 +80,7 @@ fn an_output_that_is_an_input_is_refused() {
     }
     assert!(shell.error("bitfall convert in.txt -o new.bfb --answers in.txt").contains("an input"));
     assert!(
-        shell.error("bitfall convert in.txt -o new.bfb --answers ./new.bfb").contains("the other output")
+        shell.error("bitfall convert in.txt -o new.txt --answers ./new.txt").contains("the other output")
     );
     assert_eq!(shell.read("in.txt"), "1 1\nA\n");
     assert_eq!(shell.run("mkfifo fifo"), success(""));
@@ -148,4 +148,16 @@ fn links_and_permissions_survive() {
     assert!(
         shell.error("bitfall convert data/friends.txt --format text -o folder/").contains("is a directory")
     );
+}
+
+#[test]
+fn answers_are_not_written_under_the_name_of_another_format() {
+    let shell = Shell::new();
+    for command in ["gen friends", "convert data/friends.jsonl"] {
+        for name in ["a.parquet", "a.bfb", "a.JSON", "a.json.gz", "a.xlsx"] {
+            let message = shell.error(&format!("bitfall {command} -o b.jsonl --answers {name}"));
+            assert!(message.contains("--answers writes plain text"), "{message}");
+            assert!(!shell.path(name).exists() && !shell.path("b.jsonl").exists());
+        }
+    }
 }
