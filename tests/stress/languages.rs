@@ -24,6 +24,17 @@ fn awkward_python_runs() {
             "passed-reads-input.py",
             format!("{PYTHON}m, n = map(int, input().split())\nprint(solution(m, n, []))"),
         ),
+        ("passed-reads-all.py", python("return right") + "data = sys.stdin.read().split()\nint(data[0])"),
+        ("passed-reads-descriptor.py", format!("{PYTHON}data = open(0).read().split()\nint(data[0])")),
+        (
+            "passed-reads-in-main.py",
+            python("return right") + "input = sys.stdin.readline\ndef main():\n    int(input())\nmain()",
+        ),
+        (
+            "runtime_error-import.py",
+            python("return right") + "input = sys.stdin.readline\nimport no_such_module",
+        ),
+        ("runtime_error-top-level.py", format!("{PYTHON}'Takes no input.'\nint('')")),
         ("passed-opens-input.py", python("return right") + "sys.stdin = open('input.txt')\nsys.exit()"),
         ("passed-own-main.py", format!("{PYTHON}if __name__ == '__main__':\n    raise ValueError")),
         ("passed-method.py", patched(PYTHON, "def solution(", "def solve(") + method),

@@ -72,17 +72,24 @@ def load_without_input(path: str, source: str) -> "dict[str, Any]":
     """Goes on past top-level code that fails for want of its author's input."""
     import ast
 
-    names, is_excused = new_module(path), False
+    names, may_have_read, is_excused = new_module(path), False, False
     for statement in ast.parse(source, path).body:
+        # Reading nothing often succeeds, and it is a later statement that fails.
+        used = (getattr(node, key, "") for node in ast.walk(statement) for key in ("id", "attr", "name"))
+        may_have_read |= any(name and is_of_input(name) for name in used)
         try:
             exec(compile(ast.Module([statement], []), path, "exec"), names)
         except (EOFError, OSError, SystemExit):
             is_excused = True
-        except Exception:
-            is_excused |= any(word in ast.dump(statement) for word in ("input", "stdin", "argv"))
+        except Exception as error:
+            is_excused |= may_have_read and not isinstance(error, ImportError)
             if not is_excused:
                 raise
     return names
+
+
+def is_of_input(name: str) -> bool:
+    return name in ("open", "fdopen", "read") or any(word in name for word in ("input", "stdin", "argv"))
 
 
 def find(names: "dict[str, Any]") -> "Callable[[], Call] | None":
