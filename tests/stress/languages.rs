@@ -40,6 +40,11 @@ fn awkward_python_runs() {
         ("passed-method.py", patched(PYTHON, "def solution(", "def solve(") + method),
         ("passed-whole-float.PY", python("return right / 1")),
         ("passed-blocks.py", PYTHON_BLOCKS.into()),
+        (
+            "passed-defaults.py",
+            patched(PYTHON_BLOCKS, "def solution(", "def solve(")
+                + "def solution(board, r=0, c=0):\n    return solve(board)\n",
+        ),
         ("wrong_answer-none.py", python("pass")),
         ("wrong_answer-string.py", python("return str(right)")),
         ("runtime_error-exits.py", python("sys.exit(0)")),

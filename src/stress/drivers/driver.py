@@ -110,6 +110,12 @@ def takes(function: "Call", count: int) -> bool:
     return True
 
 
+def puzzles_of(function: "Call") -> "list[str]":
+    """The puzzles that it can be called for, first the one that passes just what it requires."""
+    fitting = (name for name, arity in ARITIES.items() if takes(function, arity))
+    return sorted(fitting, key=lambda name: takes(function, ARITIES[name] - 1))
+
+
 def spell(value: "Any") -> str:
     is_number = hasattr(value, "__int__") and not isinstance(value, bool)
     try:
@@ -176,7 +182,7 @@ def main(path: str, wanted: str) -> None:
         reply("!" + show(error))
         return
     get = find(names)
-    puzzles = (name for name, arity in ARITIES.items() if get and takes(get(), arity))
+    puzzles = puzzles_of(get()) if get else []
     puzzle = next((name for name in puzzles if wanted in (name, "any")), "missing")
     reply(puzzle if callable(names.get("solution")) else f"{puzzle} Solution().")
     ring()
