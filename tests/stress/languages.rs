@@ -114,10 +114,23 @@ fn awkward_cpp_runs() {
 #[test]
 fn awkward_javascript_runs() {
     let bare = patched(JAVASCRIPT, "module.exports = solution;", "");
+    let arrow = patched(&bare, "function solution(m, n, board) {", "const solution = (m, n, board) => {");
+    let reads = "const ONE = 1, input = require('fs').readFileSync('input.txt') // or; stdin\n  .toString();\n\
+                 const [m, n] = input.split(' '); const NONE = 0\nif (m) console.log(m);\nelse process.exit(1);\n";
     let lab = Lab::with([
+        ("passed-reads-first.js", reads.to_owned() + &patched(&arrow, "removed = 0", "removed = NONE * ONE")),
         (
-            "passed-const.js",
-            patched(&bare, "function solution(m, n, board) {", "const solution = (m, n, board) => {"),
+            "runtime_error-reads-strict.js",
+            format!("'use strict';\n{reads}{}", patched(&bare, "let removed", "removed")),
+        ),
+        ("passed-const.js", arrow),
+        (
+            "passed-renames.mjs",
+            format!(
+                "import assert, {{\n  strictEqual as eq,\n}} from 'assert';\nimport * as os from 'os';\nimport 'fs';\n\
+                 eq(assert.strictEqual, eq);\nos.type();\n{}export {{ solve as solution }};",
+                patched(&bare, "function solution", "function solve")
+            ),
         ),
         (
             "passed-prints.js",

@@ -8,6 +8,8 @@ const { compileFunction } = require("node:vm");
 const [REQUESTS, REPLIES, BELL] = [3, 4, 5];
 /** @type {Record<number, string | undefined>} */
 const PUZZLES = { 1: "blocks", 3: "friends" };
+/** The blanks and comments that start some code. */
+const COMMENTS = /^(\s|\/\/.*|\/\*[^]*?\*\/)*/;
 const [path, wanted] = process.argv.splice(2);
 const { exit } = process;
 
@@ -30,22 +32,69 @@ function show(error) {
 }
 
 /**
- * The source as a function, each call of which makes the top-level variables anew. Lines keep their numbers.
+ * The source with CommonJS in place of `import` and `export`. Lines keep their numbers.
  * @param {string} source
  */
-function compile(source) {
-  const script = source
+function asScript(source) {
+  return source
     .replace(/^#!.*/, "")
     .replace(/^export\s+default\s+(?!(function|class)\s+\w)/m, "module.exports = ")
+    .replace(/^export *(\{[^}]*\})/gm, (_, names) => {
+      return `Object.assign(module.exports, ${names.replace(/([^\s{,]+) +as +([^\s,}]+)/g, "$2: $1")})`;
+    })
     .replace(/^export\s+(default\s+)?/gm, "")
-    .replace(/^import\s+(?:\*\s+as\s+)?(.+?)\s+from\s+(['"].+?['"])/gm, "const $1 = require($2)");
-  const strict = /^(\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*['"]use strict['"]/.test(script) ? '"use strict";' : "";
+    .replace(/^import *(['"].+?['"])/gm, "require($1)")
+    .replace(/^import(?=[\s{*])([^'"]+?)\bfrom *(['"].+?['"])/gm, (_, names, from) => {
+      const value = `= require(${from})`;
+      const pattern = names.replace(/\* *as /, "").replace(/ as /g, ": ");
+      return `const ${pattern.replace(/^([^{,]+),/, `$1 ${value},`)} ${value}`;
+    });
+}
+
+/** @param {string} code */
+function compiles(code) {
+  try {
+    return Boolean(compileFunction(code));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * A script that goes on past each top-level statement that fails. Lines keep their numbers.
+ * @param {string} script
+ */
+function goingOn(script) {
+  let [result, statement, rest] = ["", "", `${script}\n`];
+  for (const piece of rest.split(/(?<=[;\n])/)) {
+    [statement, rest] = [statement + piece, rest.slice(piece.length)];
+    const next = rest.replace(COMMENTS, "");
+    const goesOn = /^(else|catch|finally)\b/.test(next) || (!piece.endsWith(";") && /^[-+*/%.,?:&|^=<>([`]/.test(next));
+    // Only in a comment can `@` follow, and a semicolon there ends nothing.
+    if (goesOn || !compiles(statement) || compiles(`${statement}@`)) continue;
+    const code = statement.replace(COMMENTS, "");
+    const comments = statement.slice(0, statement.length - code.length);
+    // Unlike `const` and `let`, a `var` is seen outside the block.
+    const guarded = `${comments}try { ${code.replace(/^(const|let)\b/, "var")} } catch {} `;
+    result += /^(async\s+)?(function|class)\b/.test(code) ? statement : guarded;
+    statement = "";
+  }
+  return result + statement;
+}
+
+/**
+ * A script as a function, each call of which makes the top-level variables anew.
+ * @param {string} script
+ * @param {(script: string) => string} adapt
+ */
+function compile(script, adapt = String) {
+  const strict = /^['"]use strict['"]/.test(script.replace(COMMENTS, "")) ? '"use strict";' : "";
   // It comes first, so that the function is found even if the code after it fails.
-  const expose = 'module.declared = () => typeof solution === "undefined" ? undefined : solution;';
+  const expose = "module.declared = () => { try { return solution; } catch {} };";
   const parameters = ["require", "module", "exports"];
   // Errors quote their line, and so must not come from the changed one.
   compileFunction(script, parameters, { filename: path });
-  return compileFunction(`${strict}${expose}\n${script}`, parameters, { filename: path, lineOffset: -1 });
+  return compileFunction(`${strict}${expose}\n${adapt(script)}`, parameters, { filename: path, lineOffset: -1 });
 }
 
 /**
@@ -53,21 +102,28 @@ function compile(source) {
  * @param {Function} program
  * @param {string} source
  * @param {Set<string>} builtIn
- * @returns {Call | undefined}
+ * @returns {{ solution: Call | undefined, isCutShort: boolean }}
  */
 function load(program, source, builtIn) {
   for (const name of Object.keys(globalThis)) {
     if (!builtIn.has(name)) Reflect.deleteProperty(globalThis, name);
   }
   const loaded = { exports: {}, declared: () => undefined };
+  let isCutShort = false;
+  process.exit = (status) => {
+    throw new Error(`process.exit(${status ?? ""}) was called while loading`);
+  };
   try {
     program(require, loaded, loaded.exports);
   } catch (error) {
     // Code that needs its author's input or test runner has no bearing on the function.
     if (!/stdin|readFileSync|readline|argv|^\s*(describe|test|it)\(/m.test(source)) throw error;
+    isCutShort = true;
   }
-  const found = [loaded.declared(), Reflect.get(Object(loaded.exports), "solution"), loaded.exports];
-  return found.find((candidate) => typeof candidate === "function");
+  process.exit = exit;
+  const exported = Object(loaded.exports);
+  const found = [loaded.declared(), exported.solution, exported.default, exported];
+  return { solution: found.find((candidate) => typeof candidate === "function"), isCutShort };
 }
 
 /** @param {number} length */
@@ -129,13 +185,16 @@ function main() {
   /** @type {Function} */
   let program;
   try {
-    program = compile(source);
+    program = compile(asScript(source));
   } catch (error) {
     show(error);
     return reply("refused");
   }
-  const reload = () => /** @type {Call} */ (load(program, source, builtIn));
-  const solution = reload();
+  const reload = () => /** @type {Call} */ (load(program, source, builtIn).solution);
+  const first = load(program, source, builtIn);
+  // The function may need what is declared below the failure.
+  if (first.isCutShort) program = compile(asScript(source), goingOn);
+  const solution = first.isCutShort ? reload() : first.solution;
   // A function of `...args` has length 0, and fits either puzzle.
   const puzzle = solution && (solution.length === 0 && wanted !== "any" ? wanted : PUZZLES[Math.min(solution.length, 3)]);
   if (!puzzle || ![puzzle, "any"].includes(wanted)) return reply("missing");
