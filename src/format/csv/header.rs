@@ -80,7 +80,7 @@ impl Header {
         let first = names.iter().position(|name| wanted(name))?;
         let bare = |end: usize| cells[..end].iter().filter(|cell| !cell.is_quoted).map(|cell| cell.raw);
         let count = |mark: u8| bare(first).flatten().filter(|&&byte| byte == mark).count();
-        let may_be_code = bare(cells.len()).any(has_lone_parenthesis);
+        let may_be_code = bare(cells.len()).any(|name| has_lone_parenthesis(name) && !is_numbered(name));
         // The arguments of a call are no header.
         (count(b'(') <= count(b')')).then(|| Self { may_be_code, ..Self::new(separator, names) })
     }
@@ -130,4 +130,9 @@ impl Header {
 
 pub(super) fn has_lone_parenthesis(name: &[u8]) -> bool {
     name.contains(&b'(') != name.contains(&b')')
+}
+
+/// Whether a name starts as an item of a list does: `1) note`.
+fn is_numbered(name: &[u8]) -> bool {
+    matches!(name, [_, b')', b' ', next, ..] | [_, b'0'..=b'9', b')', b' ', next, ..] if !next.is_ascii_punctuation())
 }
