@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use bitfall::{Format, Output};
+use bitfall::{Convert, Format, Output};
 use clap::{Args, ValueEnum};
 
 use super::Failure;
@@ -71,6 +71,14 @@ impl OutputOptions {
                 "the boards and the answers cannot both go to standard output".into(),
             ));
         }
+        // One answer a line is also JSON Lines, and a table without a header.
+        let is_binary = path.and_then(Format::from_path).is_some_and(Format::is_binary);
+        if let Some(path) = path.filter(|path| is_binary || foreign_extension(path).is_some()) {
+            return Err(Failure::Usage(format!(
+                "--answers writes plain text, which the name {} does not stand for; use .txt",
+                path.display()
+            )));
+        }
         Ok(path.map(files::output))
     }
 
@@ -133,10 +141,9 @@ impl DropOptions {
 }
 
 fn droppable(names: &str) -> Result<String, &'static str> {
-    let is_board = |name: &str| ["board", "m", "n"].iter().any(|part| part.eq_ignore_ascii_case(name));
-    if names.split(',').map(str::trim).any(is_board) {
-        Err("a board and its sizes cannot be dropped")
-    } else {
+    if names.split(',').map(str::trim).all(Convert::can_drop) {
         Ok(names.into())
+    } else {
+        Err("a board and its sizes cannot be dropped")
     }
 }

@@ -109,10 +109,36 @@ fn claims_read_the_same_in_every_layout() {
         r#"[{"id":9.0,"answer":6},{"id":"7","answer":4},{"answer":0,"id":"\u0062"}]"#,
         "{\n \"id\": 9,\n \"answer\": 6\n}\n{\n \"id\": 7,\n \"answer\": 4\n}\n{\"id\":\"b\",\"answer\":0}",
         "Run 3;;\nID;note;Answer\n9;\"a;\nb\";6\n;;\nb;;0\n7;x;4\n",
+        "\"Case\nno\",id,answer,\"Time\nin ms\"\n1,9,6,1\n2,b,0,1\n3,7,4,1\n",
+        "answer,1) note\n4,a\n0,b\n6,c\n",
+        " answer\n--------\n 4\n 0\n 6\n",
+        "| answer | by |\n|--|--|\n| 4 | a |\n| answer | by |\n|--|--|\n| 0 | b |\n| 6 | b |\n",
         "answer\tid\n6\t9\n0\tb\n4\t7",
         "| id | answer |\n|---|---|\n| b | 0 |\n| 7 | **4** |\n| 9 | 6 |\n",
     ] {
         let report = check(BOARDS, claims).unwrap_or_else(|error| panic!("{claims}: {error}"));
+        assert_eq!((report.verdict(), report.right), (Verdict::Right, 3), "{claims}");
+    }
+}
+
+#[test]
+fn free_text_is_not_taken_for_a_table_or_a_list() {
+    for claims in [
+        "The answer is 4\nThe answer is 0\nanswer, 6\n",
+        "answer,4\nanswer,0\nanswer,6\n",
+        "Well, guess, it is 4\n0\n6\n",
+        "[case 1] 4\n[case 2] 0\n[case 3] 6\n",
+        "[12:00, run 1] So 4.\n[12:01, run 1] 0\n[12:02, run 1] 6\n",
+        // These are tables and lists all the same.
+        "Run 3\nanswer,try 2\nSo 4,a\n0,b\n6,c\n",
+        "Run 3\nid, answer\n9, So 6\nb, 0\n7, 4\n",
+        "answer, note\nSo 4, 1\n0, 1\n6, 1\n",
+        "[\"[a] 4\", \"0\", \"6\"]\n",
+        "[4, 0, 6]\n",
+    ] {
+        let verify = Verify::new().answers(stream(claims)).last_number(true);
+        let report =
+            Job::new().verify(stream(BOARDS), verify).unwrap_or_else(|error| panic!("{claims}: {error}"));
         assert_eq!((report.verdict(), report.right), (Verdict::Right, 3), "{claims}");
     }
 }
@@ -128,6 +154,10 @@ fn nothing_passes_by_accident() {
         ("answer\n4\n\n6\n", [2, 1, 0], [none(), none(), none()]),
         ("{}\n{\"answer\":0}\n{\"answer\":6}", [2, 1, 0], [none(), none(), none()]),
         ("[{}, {\"answer\":0}, {\"answer\":6}]", [2, 1, 0], [none(), none(), none()]),
+        ("answer\n4\n--\n0\n6\n", [1, 0, 1], [vec![5], none(), none()]),
+        ("answer\n::\n0\n6\n", [2, 0, 1], [none(), none(), none()]),
+        ("answer,note\n4,\nanswer,\n---,---\n", [1, 0, 2], [none(), none(), none()]),
+        ("| answer |\n|---|\n| 4 |\n| --- |\n| 6 |\n", [2, 0, 1], [none(), none(), none()]),
         ("[4, null, six]", [1, 1, 1], [none(), none(), none()]),
         ("4\n0\n6\n\n6\n", [3, 0, 0], [vec![5], none(), none()]),
         ("id,answer\n7,4\nb,0\n9,6\n07,4\n,1\n", [3, 0, 0], [none(), vec![5, 6], none()]),
@@ -160,10 +190,27 @@ fn nothing_passes_by_accident() {
         (BOARDS, r#"[{"answer":4},{"answer":0},{"answer":6}"#, "no closing"),
         (BOARDS, "[4, 0, 6]\n[1]", "stream:2: more follows"),
         (BOARDS, "{\"answer\":4}\n{\"answer\":", "stream:2: not a JSON record"),
+        (BOARDS, "answer\n4\nanswer\n0\n6\n", "stream:3: this could be the header again or a claim"),
         (BOARDS, "id,answer\n7,4,1\n", "stream:2: the row has a value in column 3"),
     ] {
         let error = check(boards, claims).unwrap_err().to_string();
         assert!(error.contains(message), "{claims}: {error}");
+    }
+}
+
+#[test]
+fn ids_join_their_own_copies_in_every_format() {
+    for ids in ["1.1 1.10 1.20", r#""1.0" "1.10" "-2.0" "07" "07.0" "v1" "v1.0""#] {
+        let record = |id| format!("{{\"id\":{id},\"board\":[[0]],\"answer\":0}}\n");
+        let boards = ids.split(' ').map(record).collect::<Vec<_>>().concat();
+        for format in [Format::Csv, Format::Packed]
+            .into_iter()
+            .chain(cfg!(feature = "parquet").then_some(Format::Parquet))
+        {
+            let copy = convert(&Job::new(), stream(&boards), format).unwrap();
+            let report = Job::new().verify(stream(&boards), Verify::new().answers(stream(&copy))).unwrap();
+            assert_eq!(report.verdict(), Verdict::Right, "{ids} {format}");
+        }
     }
 }
 
@@ -210,6 +257,26 @@ fn a_rival_field_must_be_settled_wherever_it_stands() {
             }
         }
     }
+}
+
+#[test]
+fn the_field_with_the_claims_may_not_be_repeated() {
+    let json = "{\"board\":[\"AA\",\"AA\"],\"output\":3,\"Output\":4}\n".repeat(50);
+    let mut inputs =
+        vec![json.clone().into_bytes(), convert(&Job::new(), stream(&json), Format::Csv).unwrap()];
+    inputs.push("board,output,output\nAA/AA,3,4\n".into());
+    if cfg!(feature = "parquet") {
+        inputs.push(convert(&Job::new(), stream(&json), Format::Parquet).unwrap());
+    }
+    for bytes in &inputs {
+        for verify in [Verify::new(), Verify::new().answers(stream(bytes))] {
+            let result = Job::new().verify(stream(bytes), verify.answer_field("output"));
+            assert!(matches!(result, Err(VerifyError::Repeated { .. })), "{result:?}");
+        }
+    }
+    // A record with `NaN` is read twice.
+    let verify = Verify::new().answers(stream("{\"output\":4,\"loss\":NaN}\n")).answer_field("output");
+    assert_eq!(Job::new().verify(stream("AA/AA\n"), verify).unwrap().right, 1);
 }
 
 #[test]

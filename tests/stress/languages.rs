@@ -24,11 +24,27 @@ fn awkward_python_runs() {
             "passed-reads-input.py",
             format!("{PYTHON}m, n = map(int, input().split())\nprint(solution(m, n, []))"),
         ),
+        ("passed-reads-all.py", python("return right") + "data = sys.stdin.read().split()\nint(data[0])"),
+        ("passed-reads-descriptor.py", format!("{PYTHON}data = open(0).read().split()\nint(data[0])")),
+        (
+            "passed-reads-in-main.py",
+            python("return right") + "input = sys.stdin.readline\ndef main():\n    int(input())\nmain()",
+        ),
+        (
+            "runtime_error-import.py",
+            python("return right") + "input = sys.stdin.readline\nimport no_such_module",
+        ),
+        ("runtime_error-top-level.py", format!("{PYTHON}'Takes no input.'\nint('')")),
         ("passed-opens-input.py", python("return right") + "sys.stdin = open('input.txt')\nsys.exit()"),
         ("passed-own-main.py", format!("{PYTHON}if __name__ == '__main__':\n    raise ValueError")),
         ("passed-method.py", patched(PYTHON, "def solution(", "def solve(") + method),
         ("passed-whole-float.PY", python("return right / 1")),
         ("passed-blocks.py", PYTHON_BLOCKS.into()),
+        (
+            "passed-defaults.py",
+            patched(PYTHON_BLOCKS, "def solution(", "def solve(")
+                + "def solution(board, r=0, c=0):\n    return solve(board)\n",
+        ),
         ("wrong_answer-none.py", python("pass")),
         ("wrong_answer-string.py", python("return str(right)")),
         ("runtime_error-exits.py", python("sys.exit(0)")),
@@ -98,10 +114,23 @@ fn awkward_cpp_runs() {
 #[test]
 fn awkward_javascript_runs() {
     let bare = patched(JAVASCRIPT, "module.exports = solution;", "");
+    let arrow = patched(&bare, "function solution(m, n, board) {", "const solution = (m, n, board) => {");
+    let reads = "const ONE = 1, input = require('fs').readFileSync('input.txt') // or; stdin\n  .toString();\n\
+                 const [m, n] = input.split(' '); const NONE = 0\nif (m) console.log(m);\nelse process.exit(1);\n";
     let lab = Lab::with([
+        ("passed-reads-first.js", reads.to_owned() + &patched(&arrow, "removed = 0", "removed = NONE * ONE")),
         (
-            "passed-const.js",
-            patched(&bare, "function solution(m, n, board) {", "const solution = (m, n, board) => {"),
+            "runtime_error-reads-strict.js",
+            format!("'use strict';\n{reads}{}", patched(&bare, "let removed", "removed")),
+        ),
+        ("passed-const.js", arrow),
+        (
+            "passed-renames.mjs",
+            format!(
+                "import assert, {{\n  strictEqual as eq,\n}} from 'assert';\nimport * as os from 'os';\nimport 'fs';\n\
+                 eq(assert.strictEqual, eq);\nos.type();\n{}export {{ solve as solution }};",
+                patched(&bare, "function solution", "function solve")
+            ),
         ),
         (
             "passed-prints.js",

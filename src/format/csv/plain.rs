@@ -31,7 +31,7 @@ pub(in crate::format) fn read_plain<P: Puzzle>(
         ..record
     };
     let bad = |message: String| Fault::at(line, Cause::BadRecord(message));
-    if header.board.is_none() && header.repeated.is_none() {
+    if header.board.is_none() && header.fault.is_none() {
         return Err(bad("the header above this row has no `board` column".into()));
     }
     let Reader { selection, fields, scratch, batch, .. } = reader;
@@ -74,8 +74,8 @@ impl<'a> Row<'a> {
         mut keeper: Keeper<'_>,
     ) -> Result<Self, Fault> {
         let bad = |message: String| Fault::at(line, Cause::BadRecord(message));
-        if let Some(name) = &header.repeated {
-            return Err(bad(format!("the header has two columns named `{name}`")));
+        if let Some(fault) = &header.fault {
+            return Err(bad(fault.clone()));
         }
         let (mut board, mut sides, mut kept) = (Cell::default(), [None; 2], Ok(()));
         for (place, cell) in cells(record, header.separator, header.board).enumerate() {
@@ -126,14 +126,8 @@ fn is_decoration(header: &Header, record: &[u8]) -> bool {
 }
 
 /// Whether a row is empty, the rule under a Markdown header, or the header again.
-pub(in crate::format) fn is_ruling(header: &Header, record: &[u8]) -> bool {
-    let is_rule = |text: &[u8]| text.len() > 1 && text.iter().all(|byte| b"-:".contains(byte));
-    let is_name = |place: usize, text: &[u8]| {
-        header.columns.get(place).is_some_and(|column| column.name.as_bytes().eq_ignore_ascii_case(text))
-    };
-    cells(record, header.separator, header.board).enumerate().all(|(place, cell)| {
-        cell.is_ok_and(|Cell { raw, .. }| raw.is_empty() || is_rule(raw) || is_name(place, raw))
-    })
+pub(super) fn is_ruling(header: &Header, record: &[u8]) -> bool {
+    header.is_rule(record) || header.names_in(record).is_some()
 }
 
 /// What the next record shows of the puzzle.

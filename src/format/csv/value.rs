@@ -6,7 +6,7 @@ use super::header::Column;
 use super::split::Cell;
 use crate::Cause;
 use crate::format::Fault;
-use crate::format::fields::{Field, Fields, Selection, Value};
+use crate::format::fields::{Fields, Selection, Value};
 use crate::format::jsonl::{Key, compact, nests_too_deep};
 use crate::format::lines::Line;
 
@@ -34,6 +34,8 @@ impl Keeper<'_> {
             }
             _ if cell.raw.is_empty() && !cell.is_quoted => false,
             _ if is_claim => true,
+            // The statement's `result` is the answer, and is dropped by either name.
+            Some(Key::Field(_)) if self.selection.drops(name) && Key::named(name).is_none() => false,
             Some(Key::Field(field)) => self.selection.keeps(field, 0).map_err(unheld)?,
             Some(Key::Board | Key::Side(_)) => false,
             None => self.selection.keeps_other(name).map_err(unheld)?,
@@ -51,7 +53,7 @@ impl Keeper<'_> {
             })?,
         };
         if is_claim {
-            self.fields.set(self.board, Field::Answer, Value::from_json(json));
+            self.fields.claim(self.board, name, json).map_err(unheld)?;
         } else if let Some(Key::Field(field)) = column.key {
             self.selection.keeps(field, json.len()).map_err(unheld)?;
             self.fields.set(self.board, field, Value::from_json(json));
@@ -88,7 +90,11 @@ fn is_json(text: &str) -> bool {
 
 /// Text without the apostrophe that keeps a spreadsheet from running it as a formula.
 pub(super) fn unguarded(text: &str) -> &str {
-    let is_formula =
-        |text: &&str| text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']);
-    text.strip_prefix('\'').filter(is_formula).unwrap_or(text)
+    text.strip_prefix('\'').filter(|text| needs_guard(text.as_bytes())).unwrap_or(text)
+}
+
+/// Whether text starts as a formula does. Apostrophes before that get one more too, so that a reader can
+/// always take one away.
+pub(super) fn needs_guard(text: &[u8]) -> bool {
+    matches!(text.iter().find(|&&byte| byte != b'\''), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
 }

@@ -1,6 +1,7 @@
 //! Reads claimed answers, from records that need no board or from bare values.
 
 mod layout;
+mod table;
 mod value;
 
 use layout::Layout;
@@ -23,6 +24,8 @@ pub(crate) struct Records<'a> {
     line: u64,
     /// Whether records have ids, going by the header or the first of them.
     pub(crate) has_ids: bool,
+    /// Room for an object on one line.
+    object: Vec<u8>,
     scratch: Vec<u8>,
 }
 
@@ -39,11 +42,11 @@ impl<'a> Records<'a> {
     pub(crate) fn detect(bytes: &[u8], is_last: bool, selection: &'a Selection) -> Option<Self> {
         let line_end = detect::line_end(bytes, is_last)?;
         let (layout, start) = Layout::detect(Lines::new(bytes, is_last, line_end), selection)?;
-        let (at, line, scratch) = (start.at, start.number, Vec::new());
-        let mut records = Self { selection, layout, line_end, at, line, has_ids: false, scratch };
+        let (at, line, [object, scratch]) = (start.at, start.number, Default::default());
+        let mut records = Self { selection, layout, line_end, at, line, has_ids: false, object, scratch };
         records.has_ids = match &records.layout {
             Layout::Lines | Layout::Array { .. } => false,
-            Layout::Table(header) => header.names().any(|name| name.eq_ignore_ascii_case("id")),
+            Layout::Table(table) => table.header.names().any(|name| name.eq_ignore_ascii_case("id")),
             Layout::Jsonl | Layout::Objects { .. } => {
                 let mut first = Fields::default();
                 // A fault is met again when the record is read in earnest.
@@ -105,29 +108,28 @@ impl<'a> Records<'a> {
             Layout::Jsonl => Some(lines.any_line(lines.at)?)
                 .filter(|line| !line.is_blank() && !notes::is_mere_comment(line.text)),
             Layout::Objects { .. } => Some(jsonl::objects::next(lines)?),
-            Layout::Table(header) => {
-                let row = csv::split::next_record(header.separator, lines)?;
-                // Among claims that go by their order, an empty row holds a place.
-                let is_empty = || row.text.iter().all(|byte| b" \t\r,;|\"".contains(byte));
-                let is_ruling = row.text.trim_ascii() == b"```" || csv::is_ruling(header, row.text);
-                (!is_ruling || !self.has_ids && is_empty()).then_some(row)
-            }
+            Layout::Table(table) => table.next(lines, self.has_ids)?,
         })
     }
 
     fn keep(&mut self, record: Line<'_>, fields: &mut Fields, place: usize) -> Result<(), Fault> {
-        let Self { selection, scratch, .. } = self;
+        let Self { selection, object, scratch, .. } = self;
         match &self.layout {
             Layout::Lines | Layout::Array { .. } => {
                 fields.set(place, Field::Answer, value::from_text(record.text, scratch));
                 Ok(())
             }
-            Layout::Jsonl | Layout::Objects { .. } => jsonl::keep_fields(record, selection, fields, place)
-                .or_else(|fault| {
-                    let text = jsonl::without_nan(record.text, scratch).ok_or(fault)?;
-                    jsonl::keep_fields(Line { text, ..record }, selection, fields, place)
-                }),
-            Layout::Table(header) => csv::keep_fields(header, record, selection, (fields, place), scratch),
+            Layout::Jsonl => keep_object(record, selection, (fields, place), scratch),
+            Layout::Objects { .. } => {
+                // Values are written to JSON Lines as they are, so they may hold no line break.
+                object.clear();
+                jsonl::compact(record.text, object);
+                keep_object(Line { text: object, ..record }, selection, (fields, place), scratch)
+            }
+            Layout::Table(table) => {
+                table.check(record)?;
+                csv::keep_fields(&table.header, record, selection, (fields, place), scratch)
+            }
         }
     }
 
@@ -143,6 +145,19 @@ impl<'a> Records<'a> {
         let gap = lines.rest().len() - lines.rest().trim_ascii_start().len();
         Err(Fault::at(lines.line_at(gap), Cause::BadRecord(cause.into())))
     }
+}
+
+fn keep_object(
+    record: Line<'_>,
+    selection: &Selection,
+    (fields, place): (&mut Fields, usize),
+    scratch: &mut Vec<u8>,
+) -> Result<(), Fault> {
+    jsonl::keep_fields(record, selection, fields, place).or_else(|fault| {
+        let text = jsonl::without_nan(record.text, scratch).ok_or(fault)?;
+        fields.truncate(place);
+        jsonl::keep_fields(Line { text, ..record }, selection, fields, place)
+    })
 }
 
 /// Whether nothing follows, as far as the input has arrived, but the fence that ends a block of Markdown.

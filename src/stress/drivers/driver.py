@@ -72,17 +72,24 @@ def load_without_input(path: str, source: str) -> "dict[str, Any]":
     """Goes on past top-level code that fails for want of its author's input."""
     import ast
 
-    names, is_excused = new_module(path), False
+    names, may_have_read, is_excused = new_module(path), False, False
     for statement in ast.parse(source, path).body:
+        # Reading nothing often succeeds, and it is a later statement that fails.
+        used = (getattr(node, key, "") for node in ast.walk(statement) for key in ("id", "attr", "name"))
+        may_have_read |= any(name and is_of_input(name) for name in used)
         try:
             exec(compile(ast.Module([statement], []), path, "exec"), names)
         except (EOFError, OSError, SystemExit):
             is_excused = True
-        except Exception:
-            is_excused |= any(word in ast.dump(statement) for word in ("input", "stdin", "argv"))
+        except Exception as error:
+            is_excused |= may_have_read and not isinstance(error, ImportError)
             if not is_excused:
                 raise
     return names
+
+
+def is_of_input(name: str) -> bool:
+    return name in ("open", "fdopen", "read") or any(word in name for word in ("input", "stdin", "argv"))
 
 
 def find(names: "dict[str, Any]") -> "Callable[[], Call] | None":
@@ -101,6 +108,12 @@ def takes(function: "Call", count: int) -> bool:
         is_open = code.co_flags & 4  # It takes `*args`.
         return most - len(inner.__defaults__ or ()) <= count and (count <= most or bool(is_open))
     return True
+
+
+def puzzles_of(function: "Call") -> "list[str]":
+    """The puzzles that it can be called for, first the one that passes just what it requires."""
+    fitting = (name for name, arity in ARITIES.items() if takes(function, arity))
+    return sorted(fitting, key=lambda name: takes(function, ARITIES[name] - 1))
 
 
 def spell(value: "Any") -> str:
@@ -169,7 +182,7 @@ def main(path: str, wanted: str) -> None:
         reply("!" + show(error))
         return
     get = find(names)
-    puzzles = (name for name, arity in ARITIES.items() if get and takes(get(), arity))
+    puzzles = puzzles_of(get()) if get else []
     puzzle = next((name for name in puzzles if wanted in (name, "any")), "missing")
     reply(puzzle if callable(names.get("solution")) else f"{puzzle} Solution().")
     ring()
