@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
-use super::decimal::{LANES, LIMIT, push_numbers};
+use super::decimal::{LANES, LIMIT, ROOM, write_numbers};
 use crate::Backend;
 use crate::buffer::Buffer;
 use crate::simd::{dispatch, has_byte_shuffle};
@@ -17,7 +17,8 @@ pub(crate) fn write(backend: Backend, answers: &[u16], out: &mut Buffer) {
         for group in groups {
             let numbers = u16x32::from_slice(simd, group);
             if has_byte_shuffle(simd) && numbers.simd_lt(LIMIT).all_true() {
-                push_numbers(numbers, LANES, b'\n', out);
+                let len = write_numbers(numbers, LANES, b'\n', out.room(ROOM));
+                out.advance(len);
             } else {
                 write_each(group, out);
             }

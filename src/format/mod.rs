@@ -13,6 +13,7 @@ mod cutter;
 mod decimal;
 mod detect;
 pub(crate) mod fields;
+mod grids;
 pub(crate) mod jsonl;
 mod lines;
 mod numbers;

@@ -34,8 +34,9 @@ pub(super) fn untranspose<S: Simd, V: Lanes<S>>(
             }
             for (height, codes) in transpose_bits(bits).into_iter().enumerate() {
                 let (lower, upper) = lookup32(letters, codes).split();
+                // Told that a low board has no upper band, the compiler does not work one out.
                 for (height, cells) in [(height, lower), (height + 8, upper)] {
-                    if let Some(row) = rows.iter_mut().nth_back(height) {
+                    if let Some(row) = rows.iter_mut().nth_back(height).filter(|_| height < 8 * V::WORD) {
                         cells.store_slice(&mut row[left..left + HALF]);
                     }
                 }

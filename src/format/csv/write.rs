@@ -3,6 +3,7 @@
 use super::header::has_lone_parenthesis;
 use super::value::needs_guard;
 use crate::buffer::Buffer;
+use crate::format::decimal::push_side;
 use crate::format::fields::Value;
 use crate::format::jsonl::{unquote, write_rows};
 use crate::format::table::{Heading, Schema, Table};
@@ -25,8 +26,8 @@ pub(crate) fn write(table: &Table, schema: &Schema, delimiter: u8, out: &mut Buf
                 match (heading, grid) {
                     (Heading::Field(..), _) => write_value(values.next().unwrap_or(Value::Absent), out),
                     (_, None) => {}
-                    (Heading::Rows, Some(grid)) => out.push_decimal(grid.size.rows() as u64),
-                    (Heading::Cols, Some(grid)) => out.push_decimal(grid.size.cols() as u64),
+                    (Heading::Rows, Some(grid)) => push_side(grid.size.rows(), out),
+                    (Heading::Cols, Some(grid)) => push_side(grid.size.cols(), out),
                     (Heading::Board, Some(grid)) if delimiter == b'\t' => {
                         write_rows(simd, schema.puzzle, grid, *b"\"", out);
                     }

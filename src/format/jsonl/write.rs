@@ -3,8 +3,9 @@
 use fearless_simd::Simd;
 
 use crate::buffer::Buffer;
-use crate::format::decimal::push_ids;
+use crate::format::decimal::push_side;
 use crate::format::fields::{Field, Fields, Value};
+use crate::format::grids::push_rows;
 use crate::grid::{Canvas, Grid};
 use crate::simd::dispatch;
 use crate::strip::Boards;
@@ -50,8 +51,11 @@ fn write_field(before: &[u8], value: Value<'_>, after: &[u8], out: &mut Buffer) 
 fn write_board<S: Simd, P: Puzzle>(simd: S, grid: Grid<'_>, out: &mut Buffer) {
     let (rows, cols) = (grid.size.rows(), grid.size.cols());
     if P::KIND == PuzzleKind::Friends {
-        write_field(b"\"m\":", Value::Integer(rows as u64), b",", out);
-        write_field(b"\"n\":", Value::Integer(cols as u64), b",", out);
+        out.push(b"\"m\":");
+        push_side(rows, out);
+        out.push(b",\"n\":");
+        push_side(cols, out);
+        out.push(b",");
     }
     out.push(b"\"board\":");
     write_rows(simd, P::KIND, grid, *b"\"", out);
@@ -66,24 +70,21 @@ pub(in crate::format) fn write_rows<S: Simd, const N: usize>(
     quote: [u8; N],
     out: &mut Buffer,
 ) {
-    let cols = grid.size.cols();
-    let mut end = [b','; 4];
-    end[..N].copy_from_slice(&quote);
+    let mut gap = [b','; 5];
+    gap[..N].copy_from_slice(&quote);
+    gap[N + 1..=2 * N].copy_from_slice(&quote);
     out.push(b"[");
-    for row in 0..grid.size.rows() {
-        match puzzle {
-            PuzzleKind::Friends => {
-                out.push(&quote);
-                out.push_first(grid.padded_row(row), cols);
-                out.push_first(&end, N + 1);
-            }
-            PuzzleKind::Blocks => {
-                out.push(b"[");
-                push_ids(simd, grid.padded_row(row), cols, b',', out);
-                out.push(b"],");
-            }
+    match puzzle {
+        PuzzleKind::Friends => {
+            out.push(&quote);
+            push_rows(simd, PuzzleKind::Friends, grid, (b',', &gap[..=2 * N]), out);
+            out.push(&quote);
+        }
+        PuzzleKind::Blocks => {
+            out.push(b"[");
+            push_rows(simd, PuzzleKind::Blocks, grid, (b',', b"],["), out);
+            out.push(b"]");
         }
     }
-    out.set_len(out.len() - 1);
     out.push(b"]");
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use fearless_simd::Simd;
 
 use crate::buffer::Buffer;
-use crate::format::decimal::push_ids;
+use crate::format::decimal::push_side;
+use crate::format::grids::push_rows;
 use crate::grid::{Canvas, Grid};
 use crate::simd::dispatch;
 use crate::strip::Boards;
@@ -24,19 +25,14 @@ pub(crate) fn write<P: Puzzle>(backend: Backend, boards: &Boards<'_>, out: &mut 
 #[inline(always)]
 fn write_board<S: Simd, P: Puzzle>(simd: S, grid: Grid<'_>, out: &mut Buffer) {
     let (rows, cols) = (grid.size.rows(), grid.size.cols());
-    out.push_decimal(rows as u64);
+    push_side(rows, out);
     if P::KIND == PuzzleKind::Friends || rows != cols {
         out.push(b" ");
-        out.push_decimal(cols as u64);
+        push_side(cols, out);
     }
     out.push(b"\n");
-    for row in 0..rows {
-        match P::KIND {
-            PuzzleKind::Friends => out.push_first(grid.padded_row(row), cols),
-            PuzzleKind::Blocks => push_ids(simd, grid.padded_row(row), cols, b' ', out),
-        }
-        out.push(b"\n");
-    }
+    push_rows(simd, P::KIND, grid, (b' ', b"\n"), out);
+    out.push(b"\n");
 }
 
 impl<P: Puzzle> fmt::Display for Board<P> {
