@@ -62,11 +62,10 @@ impl<S: Simd> Numbers<S> {
         (magnitudes.simd_eq(ROW_END) & self.is_digit).to_bitmask()
     }
 
-    /// For plain text: [`ROW_END`] at a digit of every number of 255 and up, and less everywhere else.
+    /// For plain text: raises `largest` to [`ROW_END`] at a digit of every number of 255 and up, and only there.
     #[inline(always)]
-    pub(super) fn plain_magnitudes(&self) -> u8x64<S> {
-        self.is_digit
-            .select(self.magnitudes(is_past_blanks(self.next), 0), u8x64::splat(self.text.token(), 0))
+    pub(super) fn raise(&self, largest: u8x64<S>) -> u8x64<S> {
+        self.is_digit.select(largest.max(self.magnitudes(is_past_blanks(self.next), 0)), largest)
     }
 
     /// The tokens, with [`ROW_END`] where a number `goes_on` from a value below `least_start` or above 99.

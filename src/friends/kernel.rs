@@ -89,17 +89,12 @@ pub(super) fn close_lowest_gaps<S: Simd, V: Lanes<S>, const DEPTH: usize>(
         gap.close(V::read(simd, &plane[at..]), V::shr_loosely).write(&mut plane[at..]);
     }
     gap.close_solid(V::read(simd, &stage.occupied[at..])).write(&mut stage.occupied[at..]);
-    let left = if V::has_lane_shifts(simd) {
-        // The whole run goes, so the answer need not wait for the shift.
-        let above = doomed ^ gap.run;
-        (above >> gap.height).write(&mut stage.doomed[at..]);
-        above
-    } else {
-        let left = gap.close(doomed, V::shr);
-        left.write(&mut stage.doomed[at..]);
-        left
-    };
-    left.simd_ne(V::fill(simd, 0)).any_true()
+    let left = gap.close(doomed, V::shr);
+    left.write(&mut stage.doomed[at..]);
+    // Where the whole run goes, the answer need not wait for the shift.
+    let has_more =
+        if V::has_lane_shifts(simd) { doomed.simd_ne(gap.run) } else { left.simd_ne(V::fill(simd, 0)) };
+    has_more.any_true()
 }
 
 /// In each column, the cells that one step of gravity removes.

@@ -89,43 +89,37 @@ fn write_columns<S: Simd, V: Lanes<S>, const DEPTH: usize>(
     left: usize,
     planes: &mut [&mut [u8]; DEPTH],
 ) {
-    let vectors = V::WORD.div_ceil(2);
-    // The lower half of a word is always full.
-    for (vector, planes) in bands[..vectors].iter_mut().enumerate().skip(V::WORD / 4) {
+    // The lower half of a word is always full, and a low board repeats its top row instead.
+    for (vector, planes) in bands[..V::WORD / 2].iter_mut().enumerate().skip(V::WORD / 4) {
         for plane in &mut planes[..DEPTH] {
-            *plane = trim::<S, V>(*plane, (first_bits(height) >> (16 * vector)) as u16);
+            *plane = drop_overlap(*plane, 2 * vector, height);
         }
     }
+    let in_board = V::fill(bands[0][0].token(), first_bits(height)).to_bytes();
     for (bit, plane) in planes.iter_mut().enumerate() {
         let words = zip_halves([bands[0][bit], bands[1][bit], bands[2][bit], bands[3][bit]], V::WORD);
-        for (words, into) in
-            words.iter().zip(plane[left * V::WORD..][..vectors * VECTOR].chunks_exact_mut(VECTOR))
-        {
-            words.write(into);
+        let room = &mut plane[left * V::WORD..][..V::WORD.div_ceil(2) * VECTOR];
+        for (&words, into) in words.iter().zip(room.chunks_exact_mut(VECTOR)) {
+            (words & in_board).write(into);
         }
     }
 }
 
-/// Cuts two bands down to the `rows` that a board has in them. Its top band overlaps the one below, so
-/// the new rows are moved down:
+/// A board's top band overlaps the one below. If it is band `first` or the next, its new rows are moved down:
 ///
 /// ```text
-/// k j i h g f e d | h g f e d c b a   ->   . . . . . k j i | h g f e d c b a
+/// k j i h g f e d | h g f e d c b a   ->   ? ? ? ? ? k j i | h g f e d c b a
 /// ```
 #[inline(always)]
-fn trim<S: Simd, V: Lanes<S>>(bands: u8x64<S>, rows: u16) -> u8x64<S> {
-    let (simd, words, [lower, upper]) = (bands.token(), bands.bitcast::<u32x16<S>>(), rows.to_le_bytes());
-    let lower = if V::WORD == 2 { u8::MAX } else { lower };
-    let overlaps = [lower.leading_zeros(), upper.leading_zeros()];
-    let moved = if V::WORD == 1 {
-        // A low board repeats its top row instead.
-        words
-    } else if is_one_register::<S>() {
-        words >> u32x8::splat(simd, overlaps[0]).combine(u32x8::splat(simd, overlaps[1]))
-    } else {
-        (words.split().0 >> overlaps[0]).combine(words.split().1 >> overlaps[1])
-    };
-    moved.to_bytes() & u8x32::splat(simd, lower).combine(u8x32::splat(simd, upper))
+fn drop_overlap<S: Simd>(bands: u8x64<S>, first: usize, height: usize) -> u8x64<S> {
+    let overlap = |band: usize| (8 * (band + 1)).saturating_sub(height) as u32 % 8;
+    let (simd, bands): (_, u32x16<S>) = (bands.token(), bands.bitcast());
+    if is_one_register::<S>() {
+        return (bands >> u32x8::splat(simd, overlap(first)).combine(u32x8::splat(simd, overlap(first + 1))))
+            .to_bytes();
+    }
+    let (lower, upper) = bands.split();
+    (lower >> overlap(first)).combine(upper >> overlap(first + 1)).to_bytes()
 }
 
 /// Rows from the floor up, eight at a time.

@@ -3,6 +3,7 @@
 //! It turns a few kilobytes at a time into tokens, size lines included, and takes boards from those.
 //! So no vector is cut short by the end of a board, and no branch depends on the text.
 
+use std::mem;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -15,7 +16,7 @@ use crate::format::numbers::Numbers;
 use crate::format::tokens::ROW_END;
 use crate::format::window::Window;
 use crate::grid::{Grid, Size};
-use crate::simd::{READ_AHEAD, VECTOR, compress_into, prefetch};
+use crate::simd::{READ_AHEAD, VECTOR, compress_into, is_one_register, prefetch};
 
 /// The bytes of text that are turned into tokens at once.
 const PIECE: usize = 4 << 10;
@@ -141,18 +142,20 @@ impl Stream {
         };
         let vectors = range.len().min(PIECE) / VECTOR;
         let [mut foreign, mut largest] = [u8x64::splat(simd, 0); 2];
-        let (mut count, mut tokens, mut keep) = (0, foreign, 0);
+        let (mut count, mut waiting) = (0, (foreign, 0));
         for vector in 0..vectors {
             let window = text[vector * VECTOR..].first_chunk()?;
             prefetch(simd, ahead, vector * pace);
             let numbers = Numbers::of(simd, window);
             foreign |= numbers.foreign_bytes();
-            largest = largest.max(numbers.plain_magnitudes());
-            // Compressing a vector late lets its mask arrive first.
+            largest = numbers.raise(largest);
+            let found = (numbers.tokens, numbers.last_digits_and_line_ends());
+            // A compress that looks its mask up in tables would wait for it, so it runs a vector late.
+            let (tokens, keep) =
+                if is_one_register::<S>() { found } else { mem::replace(&mut waiting, found) };
             count += compress_into(tokens, keep, &mut out[count % PIECE..]);
-            (tokens, keep) = (numbers.tokens, numbers.last_digits_and_line_ends());
         }
-        count += compress_into(tokens, keep, &mut out[count % PIECE..]);
+        count += compress_into(waiting.0, waiting.1, &mut out[count % PIECE..]);
         let is_usual = foreign.simd_eq(0) & largest.simd_ne(ROW_END);
         // Whether the last byte ends a token depends on the next.
         (vectors > 0 && is_usual.all_true() && text[vectors * VECTOR + 2].is_ascii()).then_some(())?;
