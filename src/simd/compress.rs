@@ -68,3 +68,26 @@ pub(crate) fn compress_into<S: Simd>(bytes: u8x64<S>, keep: u64, out: &mut [u8])
     }
     count
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Backend;
+    use crate::simd::{dispatch, load};
+
+    #[test]
+    fn every_mask_of_a_block_keeps_its_bytes() {
+        let bytes: [u8; VECTOR] = std::array::from_fn(|index| !(index as u8));
+        for backend in Backend::available() {
+            for mask in 0..=u16::MAX {
+                // An odd factor gives every block each mask once, beside other neighbours.
+                let blocks = [1, 3, 0x9E37, u16::MAX].map(|factor| mask.wrapping_mul(factor));
+                let keep = blocks.into_iter().fold(0, |keep, block| keep << 16 | u64::from(block));
+                let mut out = [0; VECTOR];
+                let count = dispatch!(backend, simd => compress_into(load(simd, &bytes), keep, &mut out));
+                let kept = (0..VECTOR).filter(|index| keep >> index & 1 == 1).map(|index| &bytes[index]);
+                assert!(kept.eq(&out[..count]), "{keep:#x} {backend}");
+            }
+        }
+    }
+}

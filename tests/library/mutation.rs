@@ -279,3 +279,46 @@ fn a_large_id_does_not_end_a_row() {
         }
     }
 }
+
+/// The fast readers classify bytes by tables of their low bits, in which other bytes could pass for good ones.
+#[test]
+fn every_byte_is_told_apart() {
+    fn check<P: Puzzle>(board: &str, marked: &str) {
+        let clean = board.repeat(12_000 / board.len());
+        let (before, after) = marked.split_once('?').unwrap();
+        for byte in 0..=u8::MAX {
+            let bytes =
+                [clean.as_bytes(), before.as_bytes(), &[byte], after.as_bytes(), clean.as_bytes()].concat();
+            for job in jobs() {
+                let (answers, error) = solve(&job, &file(&bytes));
+                assert_eq!((answers, error.is_some()), read_text::<P>(&bytes, true), "{byte:#x} {job:?}");
+            }
+        }
+    }
+    let tall = |last: &str| format!("24 4\n{}{last}\n", "ABQZ\nAAZZ\nQQZZ\n".repeat(7) + "ABQZ\nBAZQ\n");
+    check::<Friends>(&tall("BAZQ"), &tall("B?ZQ"));
+    check::<Blocks>("3\n0 0 0\n0 0 0\n0 0 0\n", "3\n0 12 0\n12?12 12\n0 0 0\n");
+}
+
+/// Only the last three digits of an id are added up, so those before them must all be zeros.
+#[test]
+fn an_id_is_read_whole_however_long() {
+    let clean = "3\n0 0 0\n0 0 0\n0 0 0\n".repeat(600);
+    for start in
+        ["", "0", "00", "1", "10", "100", "01", "0100", "9", &"0".repeat(70), &format!("1{}", "0".repeat(70))]
+    {
+        for end in ["007", "099", "100", "254", "255", "256", "999"] {
+            let text = format!("{clean}3\n0 {end} 0\n{end} {start}{end} {end}\n0 0 0\n{clean}");
+            let is_valid = end <= "255" && start.bytes().all(|digit| digit == b'0');
+            for job in jobs() {
+                let (answers, error) = solve(&job, &file(text.as_bytes()));
+                let expected = if is_valid { (1201, Some(&1), false) } else { (600, None, true) };
+                assert_eq!(
+                    (answers.len(), answers.get(600), error.is_some()),
+                    expected,
+                    "{start}{end} {job:?}"
+                );
+            }
+        }
+    }
+}
