@@ -24,6 +24,9 @@ pub(super) fn solve<S: Simd>(simd: S, strip: &Strip<'_>, answers: &mut [u16], ro
 #[inline(always)]
 fn solve_as<S: Simd, V: Lanes<S>>(simd: S, strip: &Strip<'_>, answers: &mut [u16], rounds: &mut [u16]) {
     let mut rest = Group { right: strip.planes[RIGHT].as_chunks().0, down: strip.planes[DOWN].as_chunks().0 };
+    // In a packed file the next block follows the planes. Fetching as much of it as the sweep reads spares
+    // its checksum some of the wait for memory.
+    let mut next_block = strip.planes[DOWN].len();
     // A row needs the result of the one above, so two groups take turns to keep the processor busy.
     for first in (0..strip.len).step_by(2 * V::LEN) {
         let [middle, end] = [first + V::LEN, first + 2 * V::LEN].map(|board| board.min(strip.len));
@@ -31,6 +34,10 @@ fn solve_as<S: Simd, V: Lanes<S>>(simd: S, strip: &Strip<'_>, answers: &mut [u16
         let other = rest.take(if middle < end { group_height(strip, middle) } else { 0 });
         let mut sweeps = [Sweep::<V>::new(simd); 2];
         for rows in one.rows().zip(other.rows()) {
+            for _ in 0..4 {
+                prefetch(simd, strip.planes[DOWN], next_block);
+                next_block += VECTOR;
+            }
             sweeps[0].step(rows.0, sweeps[0].blocked);
             sweeps[1].step(rows.1, sweeps[1].blocked);
         }

@@ -96,6 +96,9 @@ impl<'a> Lane<'a> {
 /// The rows of the group whose first board is `first`.
 #[inline(always)]
 pub(super) fn group_height(strip: &Strip<'_>, first: usize) -> usize {
+    if let Some(size) = strip.common_size() {
+        return size.rows();
+    }
     let sizes = &strip.sizes[first.min(strip.sizes.len() - 1)..];
     let group = &sizes[..sizes.len().min(VECTOR / strip.word)];
     usize::from(group.iter().fold(1, |tallest, &[rows, _]| rows.max(tallest))).min(MAX_SIDE)
