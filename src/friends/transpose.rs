@@ -168,11 +168,18 @@ impl<S: Simd> Climb<'_, S> {
         for row in 0..8 {
             rows[row] = lower[row].combine(upper[row]);
         }
-        // A loop would be too long to unroll.
-        self.code_pair::<DEPTH>(&mut rows, 0, is_in_lowest);
-        self.code_pair::<DEPTH>(&mut rows, 1, everywhere);
-        self.code_pair::<DEPTH>(&mut rows, 2, everywhere);
-        self.code_pair::<DEPTH>(&mut rows, 3, everywhere);
+        if self.origin.token().level().is_fallback() {
+            // Scalar code spells out every lane, and four copies of that are slow to compile.
+            for row in 0..4 {
+                self.code_pair::<DEPTH>(&mut rows, row, if row == 0 { is_in_lowest } else { everywhere });
+            }
+        } else {
+            // The compiler finds that loop too long to unroll.
+            self.code_pair::<DEPTH>(&mut rows, 0, is_in_lowest);
+            self.code_pair::<DEPTH>(&mut rows, 1, everywhere);
+            self.code_pair::<DEPTH>(&mut rows, 2, everywhere);
+            self.code_pair::<DEPTH>(&mut rows, 3, everywhere);
+        }
         if DEPTH < 4 { transpose_nibbles(rows) } else { transpose_bits(rows) }
     }
 
